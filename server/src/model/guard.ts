@@ -1,0 +1,217 @@
+import { type Answer, canAnswer, type Term, type Test, TRUTHY } from "./term";
+
+/**
+ * The condition under which something happens, as a reduced ordered decision diagram. Equal
+ * formulas are the same object and `a || !a` is `true`, so sixty independent `if`s cost sixty
+ * decisions instead of 2^60 paths.
+ */
+export type Guard = boolean | Decision;
+
+export interface Decision {
+  readonly id: number;
+  readonly atom: Atom;
+  readonly ifTrue: Guard;
+  readonly ifFalse: Guard;
+  negation?: Decision;
+  satisfiable?: boolean;
+}
+
+/** One test of one term. It owns its decisions, so they are freed with the graph that uses them. */
+export interface Atom {
+  readonly term: Term;
+  readonly test: Test;
+  /** Later terms stand nearer the root, and the atoms of one term stand together. */
+  readonly rank: number;
+  readonly index: number;
+  readonly decisions: Map<string, Decision>;
+}
+
+/** Thrown when one operation takes more than `GUARD_BUDGET` steps. Callers report it as a limit. */
+export class GuardTooLarge extends Error {}
+
+export const GUARD_BUDGET = 20_000;
+
+const atomsByTerm = new WeakMap<Term, { rank: number; atoms: Map<string, Atom> }>();
+let serial = 1;
+
+export function tested(term: Term, test: Test = TRUTHY): Guard {
+  let known = atomsByTerm.get(term);
+  if (!known) atomsByTerm.set(term, (known = { rank: ++serial, atoms: new Map() }));
+  const key = test.kind === "truthy" ? "" : `${test.kind} ${typeof test.value} ${test.value}`;
+  let atom = known.atoms.get(key);
+  if (!atom) {
+    atom = { term, test, rank: known.rank, index: known.atoms.size, decisions: new Map() };
+    known.atoms.set(key, atom);
+  }
+  return decide(atom, true, false);
+}
+
+export function not(guard: Guard): Guard {
+  if (typeof guard === "boolean") return !guard;
+  if (!guard.negation) {
+    guard.negation = decision(guard.atom, not(guard.ifTrue), not(guard.ifFalse));
+    guard.negation.negation = guard;
+  }
+  return guard.negation;
+}
+
+export function and(left: Guard, right: Guard): Guard {
+  return conjoinTrivially(left, right) ?? conjoin(left, right, new Map());
+}
+
+export function or(left: Guard, right: Guard): Guard {
+  if (left === false) return right;
+  if (right === false) return left;
+  return not(and(not(left), not(right)));
+}
+
+export function allOf(guards: readonly Guard[]): Guard {
+  return guards.reduce(and, true);
+}
+
+export function anyOf(guards: readonly Guard[]): Guard {
+  return guards.reduce(or, false);
+}
+
+export function ifElse(condition: Guard, ifTrue: Guard, ifFalse: Guard): Guard {
+  if (ifTrue === ifFalse) return ifTrue;
+  return or(and(condition, ifTrue), and(not(condition), ifFalse));
+}
+
+/** Whether some values of the terms make it true: `x === "a" && x === "b"` is not. */
+export function satisfiable(guard: Guard): boolean {
+  if (typeof guard === "boolean") return guard;
+  return (guard.satisfiable ??= satisfiableAfter(guard, []));
+}
+
+export function implies(premise: Guard, conclusion: Guard): boolean {
+  return conclusion === true || !satisfiable(and(premise, not(conclusion)));
+}
+
+/** Forgets the chosen terms: true wherever some value of theirs makes the guard true. */
+export function exists(guard: Guard, forgets: (term: Term) => boolean): Guard {
+  const done = new Map<Decision, Guard>();
+  const visit = (at: Guard): Guard => {
+    if (typeof at === "boolean") return at;
+    let result = done.get(at);
+    if (result === undefined) {
+      result = forgets(at.atom.term)
+        ? anyOf(exitsOf(at).map(visit))
+        : decide(at.atom, visit(at.ifTrue), visit(at.ifFalse));
+      done.set(at, result);
+    }
+    return result;
+  };
+  return visit(guard);
+}
+
+/** Puts a guard in the place of each atom for which `replace` gives one. */
+export function substitute(guard: Guard, replace: (atom: Atom) => Guard | undefined): Guard {
+  const replacements = new Map<Atom, Guard>();
+  // Oldest first, so that terms made by `replace` keep the order of those they stand for.
+  for (const atom of atomsOf(guard).toSorted(compareAtoms)) {
+    const replacement = replace(atom);
+    if (replacement !== undefined) replacements.set(atom, replacement);
+  }
+  if (replacements.size === 0) return guard;
+  const done = new Map<Decision, Guard>();
+  const visit = (at: Guard): Guard => {
+    if (typeof at === "boolean") return at;
+    let result = done.get(at);
+    if (result === undefined) {
+      const condition = replacements.get(at.atom) ?? decide(at.atom, true, false);
+      done.set(at, (result = ifElse(condition, visit(at.ifTrue), visit(at.ifFalse))));
+    }
+    return result;
+  };
+  return visit(guard);
+}
+
+export function atomsOf(guard: Guard): Atom[] {
+  const atoms = new Set<Atom>();
+  const seen = new Set<Guard>([guard]);
+  for (const at of seen) {
+    if (typeof at === "boolean") continue;
+    atoms.add(at.atom);
+    seen.add(at.ifTrue).add(at.ifFalse);
+  }
+  return [...atoms];
+}
+
+/** Equal for equal guards, for use in the keys of maps. */
+export function guardKey(guard: Guard): number {
+  return typeof guard === "boolean" ? Number(guard) : guard.id;
+}
+
+function compareAtoms(left: Atom, right: Atom): number {
+  return left.rank - right.rank || left.index - right.index;
+}
+
+function decide(atom: Atom, ifTrue: Guard, ifFalse: Guard): Guard {
+  return ifTrue === ifFalse ? ifTrue : decision(atom, ifTrue, ifFalse);
+}
+
+function decision(atom: Atom, ifTrue: Guard, ifFalse: Guard): Decision {
+  const key = `${guardKey(ifTrue)} ${guardKey(ifFalse)}`;
+  let known = atom.decisions.get(key);
+  if (!known) atom.decisions.set(key, (known = { id: ++serial, atom, ifTrue, ifFalse }));
+  return known;
+}
+
+function conjoinTrivially(left: Guard, right: Guard): Guard | undefined {
+  if (left === true || left === right) return right;
+  if (right === true) return left;
+  if (left === false || right === false || left.negation === right) return false;
+  return undefined;
+}
+
+function conjoin(left: Guard, right: Guard, done: Map<string, Guard>): Guard {
+  const trivial = conjoinTrivially(left, right);
+  if (trivial !== undefined || typeof left === "boolean" || typeof right === "boolean") {
+    return trivial ?? false;
+  }
+  const key = `${left.id} ${right.id}`;
+  let result = done.get(key);
+  if (result === undefined) {
+    if (done.size > GUARD_BUDGET) throw new GuardTooLarge();
+    const order = compareAtoms(left.atom, right.atom);
+    result = decide(
+      order >= 0 ? left.atom : right.atom,
+      conjoin(order >= 0 ? left.ifTrue : left, order <= 0 ? right.ifTrue : right, done),
+      conjoin(order >= 0 ? left.ifFalse : left, order <= 0 ? right.ifFalse : right, done),
+    );
+    done.set(key, result);
+  }
+  return result;
+}
+
+function satisfiableAfter(at: Decision, answers: readonly Answer[]): boolean {
+  return branchesOf(at, answers).some(([next, given]) =>
+    testsSameTerm(next, at) ? satisfiableAfter(next, given) : satisfiable(next),
+  );
+}
+
+/** What follows the tests of `at`'s term, over every set of answers that one value can give. */
+function exitsOf(at: Decision, answers: readonly Answer[] = []): Guard[] {
+  return branchesOf(at, answers).flatMap(([next, given]) =>
+    testsSameTerm(next, at) ? exitsOf(next, given) : [next],
+  );
+}
+
+function branchesOf(at: Decision, answers: readonly Answer[]): [Guard, Answer[]][] {
+  const { term, test } = at.atom;
+  const branches: [Guard, Answer[]][] = [];
+  for (const passed of [true, false]) {
+    const next = passed ? at.ifTrue : at.ifFalse;
+    if (next === false) continue;
+    const given = [...answers, { test, passed }];
+    if ((answers.length === 0 && !term.counts) || canAnswer(term, given)) {
+      branches.push([next, given]);
+    }
+  }
+  return branches;
+}
+
+function testsSameTerm(next: Guard, at: Decision): next is Decision {
+  return typeof next !== "boolean" && next.atom.term === at.atom.term;
+}
