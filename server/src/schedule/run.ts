@@ -1,6 +1,9 @@
 import type { Route, Task, Write } from "../model/task";
 
-/** The steps of one run, after `START`. */
+/**
+ * The steps of one run, after `START`. Where it takes two invokes on one thread, a step that holds
+ * only the graph's entry stands between them.
+ */
 export type Run = readonly Step[];
 
 export type Step = readonly RunningTask[];
