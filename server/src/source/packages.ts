@@ -1,0 +1,74 @@
+import ignore from "ignore";
+import type { Discovery } from "./discovery";
+import type { Files } from "./files";
+import {
+  declaredDependency,
+  DENO_CONFIGS,
+  PACKAGE_JSON,
+  PNPM_WORKSPACE,
+  readManifest,
+  stringAt,
+  stringsAt,
+} from "./manifests";
+import { memo } from "./memo";
+import { childOf, isInstalled, isWithin, joinPath, parentOf, pathBelow } from "./paths";
+
+/** Knows the packages whose source is the user's own. Valid until the layout changes. */
+export class Packages {
+  constructor(
+    private readonly files: Files,
+    private readonly discovery: Discovery,
+  ) {}
+
+  /** Where `folder/node_modules/name` links to, or would after an install. */
+  linkedFrom(folder: string, name: string): string | undefined {
+    if (this.nameOf(folder) === name) return folder;
+    const member = this.membersOf(folder).get(name);
+    if (member) return member;
+    const declared = declaredDependency(this.files, folder, name) ?? "";
+    const relative = /^(?:file:|link:|portal:|workspace:(?=\.))(.*)/.exec(declared)?.[1];
+    const link = joinPath(folder, relative ?? `node_modules/${name}`);
+    if (this.files.kind(link) !== "folder") return undefined;
+    const target = this.files.realPath(link);
+    return isInstalled(target) ? undefined : target;
+  }
+
+  /** The packages of the npm, pnpm, Yarn or Deno workspace that has its root here, by name. */
+  private readonly membersOf = memo((root: string): ReadonlyMap<string, string> => {
+    const members = new Map<string, string>();
+    const globs = this.memberGlobsIn(root);
+    if (globs.length === 0) return members;
+    const patterns = ignore({ allowRelativePaths: true }).add(
+      globs.map((glob) => glob.replace(/^(!?)(?:\.?\/)?/, "$1/")),
+    );
+    // Shortest first, since a build can copy a manifest into its output.
+    const folders = this.discovery
+      .below(root)
+      .manifests.map(parentOf)
+      .filter((folder) => folder !== root && isWithin(folder, root))
+      .sort((left, right) => left.length - right.length);
+    for (const folder of folders) {
+      if (!patterns.ignores(`${pathBelow(root, folder)}/`)) continue;
+      const name = this.nameOf(folder);
+      if (name !== undefined && !members.has(name)) members.set(name, folder);
+    }
+    return members;
+  });
+
+  private readonly nameOf = memo((folder: string): string | undefined =>
+    [PACKAGE_JSON, ...DENO_CONFIGS]
+      .map((name) => stringAt(readManifest(this.files, childOf(folder, name)), "name"))
+      .find(Boolean),
+  );
+
+  private memberGlobsIn(root: string): string[] {
+    const globsIn = (name: string, ...keys: string[]): string[] =>
+      stringsAt(readManifest(this.files, childOf(root, name)), ...keys);
+    return [
+      ...globsIn(PACKAGE_JSON, "workspaces"),
+      ...globsIn(PACKAGE_JSON, "workspaces", "packages"),
+      ...globsIn(PNPM_WORKSPACE, "packages"),
+      ...DENO_CONFIGS.flatMap((name) => globsIn(name, "workspace")),
+    ];
+  }
+}

@@ -1,0 +1,52 @@
+import type { Inventory } from "../source/discovery";
+import { isManifestName, manifestProblem } from "../source/manifests";
+import { childOf, foldersUpFrom, isSource, isWithin, nameOf, parentOf } from "../source/paths";
+import type { SourceProblem } from "../source/project";
+import type { Sources } from "../source/sources";
+import type { Configs } from "./configs";
+
+/** What a list of paths stands for. */
+export interface Selection {
+  readonly sources: readonly string[];
+  /** The files and folders among them, and the manifests above them, that cannot be used. */
+  readonly problems: readonly SourceProblem[];
+}
+
+/** A path that is named is taken even if git ignores it. */
+export function select(paths: readonly string[], sources: Sources, configs: Configs): Selection {
+  const { files } = sources;
+  const inventories = paths.map((path) => {
+    const folder = files.kind(path) === "folder" ? path : parentOf(path);
+    // A bad configuration is reported even where there is nothing to check.
+    configs.inFolder(folder);
+    const own = folder === path ? sources.layout.discovery.below(path) : inventoryOfFile(path);
+    return { ...own, manifests: [...manifestsAbove(folder, sources), ...own.manifests] };
+  });
+  const all = (list: (inventory: Inventory) => string[]): string[] =>
+    [...new Set(inventories.flatMap(list))].filter((file) => !configs.ignores(file));
+  const selected = all((inventory) => inventory.sources);
+  const problems = [
+    ...inventories.flatMap((inventory) => inventory.problems),
+    ...all((inventory) => inventory.manifests).flatMap(
+      (file) => manifestProblem(files, file) ?? [],
+    ),
+    ...selected.map((file) => files.content(file)).filter((content) => "problem" in content),
+  ];
+  return { sources: selected, problems };
+}
+
+function inventoryOfFile(file: string): Inventory {
+  return {
+    sources: isSource(file) ? [file] : [],
+    manifests: isManifestName(nameOf(file)) ? [file] : [],
+    problems: [],
+  };
+}
+
+function manifestsAbove(start: string, { files, layout }: Sources): string[] {
+  const root = layout.rootOf(start);
+  return foldersUpFrom(start)
+    .filter((folder) => isWithin(folder, root))
+    .flatMap((folder) => [childOf(folder, "package.json"), childOf(folder, "tsconfig.json")])
+    .filter((file) => files.kind(file) !== undefined);
+}
