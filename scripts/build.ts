@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { build, type BuildOptions, type OutputFile } from "esbuild";
+import { slimTypeScript } from "./slim-typescript";
+
+const ROOT = join(__dirname, "..");
+
+const FOR_NODE: BuildOptions = {
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  // The CommonJS build of jsonc-parser hides its `require` calls from bundlers.
+  mainFields: ["module", "main"],
+};
+
+const BUNDLES: readonly BuildOptions[] = [
+  { ...FOR_NODE, entryPoints: { superstep: "server/src/launcher/launcher.ts" } },
+  {
+    ...FOR_NODE,
+    entryPoints: { main: "server/src/cli/main.ts" },
+    plugins: [slimTypeScript(join(ROOT, "server/src"))],
+  },
+  { ...FOR_NODE, entryPoints: { client: "client/extension.ts" }, external: ["vscode"] },
+  {
+    platform: "browser",
+    format: "iife",
+    target: "es2022",
+    entryPoints: { panel: "client/panel/main.ts" },
+  },
+];
+
+/** `--readable` keeps the names of functions, for profiles and stack traces. */
+async function bundle(options: BuildOptions): Promise<void> {
+  const { outputFiles } = await build({
+    ...options,
+    absWorkingDir: ROOT,
+    outdir: "dist",
+    bundle: true,
+    minify: !process.argv.includes("--readable"),
+    write: false,
+  });
+  outputFiles.forEach(write);
+}
+
+/** Replaces the file in one step, so that a process that starts meanwhile never reads half of it. */
+function write({ path, text }: OutputFile): void {
+  const isProgram = text.startsWith("#!");
+  // The launcher keys its code cache by the end of the bundle.
+  const digest = `/* ${createHash("sha256").update(text).digest("hex").slice(0, 16)} */\n`;
+  const temporary = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(temporary, text + digest, { mode: isProgram ? 0o755 : 0o644 });
+  renameSync(temporary, path);
+}
+
+for (const options of BUNDLES) {
+  bundle(options).catch((error: unknown) => {
+    // esbuild has already printed its own errors.
+    if (!(error instanceof Error && "errors" in error)) console.error(error);
+    process.exitCode = 1;
+  });
+}

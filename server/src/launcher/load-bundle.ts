@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type * as V8 from "node:v8";
+import { Script } from "node:vm";
+import { readCodeCache, writeCodeCache } from "./code-cache";
+
+type ModuleFunction = (
+  module: { exports: unknown },
+  load: NodeJS.Require,
+  filename: string,
+  folder: string,
+) => void;
+
+/** Runs a CommonJS bundle as `require` would, but from cached bytecode where there is some. */
+export function loadBundle(filename: string): unknown {
+  const text = readFileSync(filename, "utf8");
+  const source = `(function (module, require, __filename, __dirname) {${text}})`;
+  // The build ends each bundle with a comment that holds its digest.
+  const digest = text.slice(text.lastIndexOf("/*")).replace(/\W/g, "");
+  const key = `${digest}-${process.versions.v8}-${process.arch}`;
+  const cachedData = readCodeCache(key);
+  let script = cachedData && new Script(source, { filename, cachedData });
+  if (script?.cachedDataRejected !== false) {
+    writeCodeCache(key, () => (script = compileWhole(source, filename)).createCachedData());
+  }
+  const module = { exports: {} };
+  const run = (script ?? new Script(source, { filename })).runInThisContext() as ModuleFunction;
+  run(module, require, filename, dirname(filename));
+  return module.exports;
+}
+
+/**
+ * V8 compiles a function when it is first called. Compiling all of them at once gives a cache that
+ * serves every command and can be written at the start, before an editor has a chance to kill us.
+ */
+function compileWhole(source: string, filename: string): Script {
+  const v8 = require("node:v8") as typeof V8;
+  v8.setFlagsFromString("--no-lazy");
+  try {
+    return new Script(source, { filename });
+  } finally {
+    v8.setFlagsFromString("--lazy");
+  }
+}
