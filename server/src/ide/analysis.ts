@@ -8,5 +8,7 @@ export interface Analysis {
   readonly graphs: readonly Graph[];
   /** The findings of those graphs, as the user sees them: configured and not suppressed. */
   readonly findings: readonly Finding[];
+  /** The same as `graphs`, for any other file. */
+  readonly graphsUsing: (file: string) => readonly Graph[];
   readonly project: Project;
 }

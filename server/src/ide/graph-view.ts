@@ -127,10 +127,10 @@ export interface TaskView {
 
 export interface RouteChoice {
   readonly id: string;
-  /** The id of the node that chooses. */
+  /** The id of the node that chooses; of the first, where several in the step do. */
   readonly node: string;
   readonly options: readonly { readonly id: string; readonly label: string }[];
-  /** The id of the option that this run takes. */
+  /** The id of the option that this run takes; empty where it stops rather than repeat a step. */
   readonly picked: string;
 }
 

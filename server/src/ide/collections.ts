@@ -1,0 +1,41 @@
+import { type Span, spanHolds } from "../model/span";
+
+export type NonEmpty<Item> = [Item, ...Item[]];
+
+/** The groups, in the order of their first items. */
+export function groupBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => unknown,
+): NonEmpty<Item>[] {
+  const groups = new Map<unknown, NonEmpty<Item>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  return groupBy(items, keyOf).map(([first]) => first);
+}
+
+export function unique<Item>(items: readonly Item[]): Item[] {
+  return [...new Set(items)];
+}
+
+/** The items with the shortest span around an offset. */
+export function innermost<Item extends { readonly span: Span }>(
+  items: readonly Item[],
+  file: string,
+  offset: number,
+): Item[] {
+  const around = items.filter(({ span }) => spanHolds(span, file, offset));
+  const shortest = around.reduce((least, { span }) => Math.min(least, lengthOf(span)), Infinity);
+  return around.filter(({ span }) => lengthOf(span) === shortest);
+}
+
+export function lengthOf(span: Span): number {
+  return span.end - span.start;
+}

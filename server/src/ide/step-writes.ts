@@ -1,0 +1,62 @@
+import { type Guard, satisfiable, substitute } from "../model/guard";
+import type { Write } from "../model/task";
+import type { RunningTask, Step } from "../schedule/run";
+import { canBoth, canBothInStep, surelyOne } from "./conditions";
+
+/** A write that one step of a run can make. */
+export interface StepWrite {
+  readonly running: RunningTask;
+  readonly write: Write;
+  /** Its task writes the field for sure, by this write or by one on another way through it. */
+  readonly certain: boolean;
+  /** It meets a copy of itself. */
+  readonly many: boolean;
+}
+
+/** What else is known of the run when a step is looked at. */
+export interface Surroundings {
+  readonly next: Step;
+  readonly holdsValue: (field: string) => boolean;
+}
+
+/** A step's writes in the order in which the library applies them: by node name, then `Send`s. */
+export function writesOfStep(step: Step, surroundings: Surroundings): StepWrite[] {
+  const byName = step
+    .filter(({ task }) => !task.sent)
+    .toSorted((left, right) => (left.task.node < right.task.node ? -1 : 1));
+  return [...byName, ...step.filter(({ task }) => task.sent)].flatMap((running) =>
+    running.writes.map((write) => ({
+      running,
+      write,
+      certain: surelyWrites(running, write.key, surroundings),
+      many: running.count > 1 || satisfiable(write.twice),
+    })),
+  );
+}
+
+/** Whether both can be made in the step. A write is asked of with itself too. */
+export function meet(left: StepWrite, right: StepWrite): boolean {
+  if (left === right) return left.many;
+  const oneTask = left.running === right.running && left.running.count === 1;
+  return (oneTask ? canBoth : canBothInStep)(left.write.when, right.write.when);
+}
+
+function surelyWrites(
+  { task, count, writes }: RunningTask,
+  key: string,
+  { next, holdsValue }: Surroundings,
+): boolean {
+  // The routes that a lone task is seen to take tell which way it went.
+  const taken = next
+    .flatMap(({ startedBy }) => startedBy)
+    .filter(({ from }) => from === task && count === 1)
+    .map(({ route }) => route.when);
+  const known = (guard: Guard): Guard =>
+    substitute(
+      guard,
+      ({ term }) =>
+        (term.holds !== undefined && term.scope === "state" && holdsValue(term.holds)) || undefined,
+    );
+  const cases = writes.filter((write) => write.key === key).map(({ when }) => known(when));
+  return surelyOne([task.finishes, ...taken], cases);
+}

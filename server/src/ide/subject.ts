@@ -1,0 +1,31 @@
+import type { Graph } from "../model/graph";
+import type { Span } from "../model/span";
+import { innermost } from "./collections";
+import { type FieldUse, fieldUsesOf, namesItsField } from "./field-uses";
+import { type NodeMention, nodeMentionsOf } from "./node-mentions";
+
+/** What the code at the cursor means, in each graph that it has a part in. */
+export type Subject =
+  | {
+      readonly kind: "field" | "hidden-writes";
+      readonly span: Span;
+      readonly uses: readonly FieldUse[];
+    }
+  | { readonly kind: "node"; readonly span: Span; readonly mentions: readonly NodeMention[] };
+
+export function subjectAt(
+  graphs: readonly Graph[],
+  file: string,
+  offset: number,
+): Subject | undefined {
+  const fieldUses = graphs.flatMap(fieldUsesOf).filter(({ write }) => write?.through !== "library");
+  const found = innermost([...fieldUses, ...graphs.flatMap(nodeMentionsOf)], file, offset);
+  const span = found[0]?.span;
+  if (!span) return undefined;
+  const uses = found.filter((item) => "field" in item);
+  const named = uses.filter(namesItsField);
+  if (named.length > 0) return { kind: "field", span, uses: named };
+  const mentions = found.filter((item) => "declares" in item);
+  if (mentions.length > 0) return { kind: "node", span, mentions };
+  return { kind: "hidden-writes", span, uses };
+}
