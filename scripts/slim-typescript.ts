@@ -11,6 +11,11 @@ import ts from "typescript";
 const NEEDED_CALL = "setObjectAllocator";
 /** The table of all 2,000 messages, which is cut down entry by entry. */
 const MESSAGES = "Diagnostics";
+/**
+ * Named by code that we need, but never used in parsing and resolving: the checker's classes, which
+ * reach the whole language service, the solution builder, and the compiler's own file access.
+ */
+const LEFT_OUT = ["SymbolObject", "TypeObject", "SignatureObject", "build", "sys"];
 
 export function slimTypeScript(sourceFolder: string): Plugin {
   return {
@@ -35,7 +40,7 @@ function slim(script: ts.SourceFile, members: ReadonlySet<string>): string {
   const [table] = parts.get(MESSAGES) ?? [];
   const messages = table && findFirst(table, ts.isObjectLiteralExpression)?.properties;
   if (!messages) throw new Error(`TypeScript no longer has a table \`${MESSAGES}\`.`);
-  parts.delete(MESSAGES);
+  for (const name of [MESSAGES, ...LEFT_OUT]) parts.delete(name);
   for (const message of messages) define(`${MESSAGES}.${message.name?.getText()}`, message);
 
   const exported = [...members].filter((member) => parts.has(member));
@@ -48,7 +53,7 @@ function slim(script: ts.SourceFile, members: ReadonlySet<string>): string {
       : textOf([statement]),
   );
   const licence = script.text.slice(0, script.getStart());
-  return [licence, ...body, `export default {${exported.join(",")}};`].join("\n");
+  return [licence, `var ${LEFT_OUT.join(",")};`, ...body, `export default {${exported.join(",")}};`].join("\n");
 }
 
 /** The script is one function that is called at once. */
@@ -88,7 +93,7 @@ function reachableFrom(roots: string[], parts: ReadonlyMap<string, ts.Node[]>): 
   return kept;
 }
 
-/** No inner name of the script shadows an outer one, so scopes need not be followed. */
+/** Scopes are not followed, so a local name can keep a function that is called the same. */
 function namesUsedIn(root: ts.Node): string[] {
   return identifiersIn(root).flatMap((name) => {
     const { parent, text } = name;
