@@ -1,5 +1,5 @@
+import { unique } from "../model/collections";
 import type { Field } from "../model/field";
-import { unique } from "./collections";
 import type { Cell } from "./graph-view";
 
 type Described = Omit<Cell<unknown>, "description">;

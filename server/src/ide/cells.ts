@@ -1,4 +1,5 @@
 import { channelFacts, type ChannelRow } from "../model/channel-facts";
+import { groupBy, uniqueBy } from "../model/collections";
 import type { Field } from "../model/field";
 import { type Graph, START } from "../model/graph";
 import { type Span, spanKey } from "../model/span";
@@ -6,7 +7,6 @@ import type { Finding } from "../rules/finding";
 import { collisionsOf } from "../schedule/collisions";
 import type { Step } from "../schedule/run";
 import { describeCell } from "./cell-description";
-import { groupBy, uniqueBy } from "./collections";
 import type { Cell, WriteView } from "./graph-view";
 import { meet, type StepWrite, writesOfStep } from "./step-writes";
 

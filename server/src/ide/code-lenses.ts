@@ -1,8 +1,8 @@
+import { unique } from "../model/collections";
 import { isComplete } from "../model/graph";
 import type { Span } from "../model/span";
 import type { Finding } from "../rules/finding";
 import type { Analysis } from "./analysis";
-import { unique } from "./collections";
 import { fieldsOf, findingsOf, groupBySite, nodesOf, type Site } from "./sites";
 
 export interface CodeLens {

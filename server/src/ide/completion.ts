@@ -1,9 +1,9 @@
 import ts from "typescript";
+import { uniqueBy } from "../model/collections";
 import { END, type Graph, START } from "../model/graph";
 import { type Span, spanKey } from "../model/span";
 import type { Branch } from "../model/task";
 import type { Analysis } from "./analysis";
-import { uniqueBy } from "./collections";
 import { type NameSlot, nameSlotAt } from "./name-slot";
 import { nodeLabel } from "./node-mentions";
 

@@ -1,6 +1,6 @@
+import { uniqueBy } from "../model/collections";
 import { type Span, spanKey } from "../model/span";
 import type { Analysis } from "./analysis";
-import { uniqueBy } from "./collections";
 import type { NodeMention } from "./node-mentions";
 import { subjectAt } from "./subject";
 

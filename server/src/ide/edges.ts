@@ -1,9 +1,9 @@
+import { groupBy, unique } from "../model/collections";
 import type { Graph } from "../model/graph";
 import { satisfiable } from "../model/guard";
 import type { Span } from "../model/span";
 import type { Route } from "../model/task";
 import { liveTasks } from "../rules/live-tasks";
-import { groupBy, unique } from "./collections";
 import { canBoth } from "./conditions";
 import type { EdgeView } from "./graph-view";
 

@@ -1,9 +1,9 @@
+import { groupBy, unique } from "../model/collections";
 import type { Graph } from "../model/graph";
 import type { Write } from "../model/task";
 import type { Finding } from "../rules/finding";
 import { liveTasks } from "../rules/live-tasks";
 import { summarizeRun } from "../schedule/format-run";
-import { groupBy, unique } from "./collections";
 import { fieldCard } from "./field-card";
 import type { FieldUse } from "./field-uses";
 import { card, code, inlineList, traceBlock } from "./markdown";

@@ -1,6 +1,7 @@
+import { groupBy, unique } from "../model/collections";
 import type { Span } from "../model/span";
 import type { Analysis } from "./analysis";
-import { groupBy, innermost, unique } from "./collections";
+import { innermost } from "./innermost";
 import { fieldHovers, hiddenWritesHover } from "./field-hover";
 import { stacked } from "./markdown";
 import { barrierHover, nodeHover } from "./node-hover";

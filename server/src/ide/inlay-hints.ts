@@ -1,6 +1,6 @@
 import { channelLabel } from "../model/channel-facts";
+import { groupBy, unique } from "../model/collections";
 import type { Analysis } from "./analysis";
-import { groupBy, unique } from "./collections";
 import { fieldCard } from "./field-card";
 import { card, stacked } from "./markdown";
 

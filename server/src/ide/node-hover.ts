@@ -1,8 +1,8 @@
 import { channelFacts } from "../model/channel-facts";
+import { groupBy, type NonEmpty, unique } from "../model/collections";
 import type { Graph, GraphNode } from "../model/graph";
 import type { Edge } from "../model/task";
 import { nodesBeside } from "../schedule/beside";
-import { groupBy, unique } from "./collections";
 import { type DrawnEdge, edgesOf } from "./edges";
 import { checkpointText } from "./field-card";
 import { card, code, inlineList, prose } from "./markdown";
@@ -59,7 +59,7 @@ function kindText({ kind }: GraphNode): string {
   return { function: "node", subgraph: "subgraph node", tools: "tool node" }[kind];
 }
 
-function targetText(edges: readonly [DrawnEdge, ...DrawnEdge[]]): string {
+function targetText(edges: NonEmpty<DrawnEdge>): string {
   return `${code(nodeLabel(edges[0].to))} (${edges.map(({ kind }) => EDGE_WORDS[kind]).join(", ")})`;
 }
 

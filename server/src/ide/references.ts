@@ -1,7 +1,7 @@
+import { unique, uniqueBy } from "../model/collections";
 import type { Graph } from "../model/graph";
 import { type Span, spanKey } from "../model/span";
 import type { Analysis } from "./analysis";
-import { unique, uniqueBy } from "./collections";
 import { fieldIdentity, type FieldUse, fieldUsesOf } from "./field-uses";
 import { nodeIdentity, type NodeMention, nodeMentionsOf } from "./node-mentions";
 import { subjectAt } from "./subject";

@@ -1,10 +1,10 @@
+import { groupBy, uniqueBy } from "../model/collections";
 import type { Field } from "../model/field";
 import type { Graph, GraphNode } from "../model/graph";
 import { spanKey } from "../model/span";
 import type { Gap } from "../model/task";
 import type { Finding } from "../rules/finding";
 import { liveTasks } from "../rules/live-tasks";
-import { groupBy, uniqueBy } from "./collections";
 
 /** What users see as one graph: all the ways in which one construction is built. */
 export interface Site {

@@ -1,6 +1,6 @@
+import { uniqueBy } from "../model/collections";
 import { type Span, spanKey } from "../model/span";
 import type { Graph } from "../model/graph";
-import { uniqueBy } from "./collections";
 import { gapsOf, groupBySite } from "./sites";
 
 export interface GraphStatus {

@@ -1,6 +1,6 @@
 import type { Graph } from "../model/graph";
 import type { Span } from "../model/span";
-import { innermost } from "./collections";
+import { innermost } from "./innermost";
 import { type FieldUse, fieldUsesOf, namesItsField } from "./field-uses";
 import { type NodeMention, nodeMentionsOf } from "./node-mentions";
 

@@ -1,3 +1,4 @@
+import { groupBy, unique } from "../model/collections";
 import { type Graph, START } from "../model/graph";
 import type { Span } from "../model/span";
 import type { Task } from "../model/task";
@@ -6,7 +7,6 @@ import { formatRun, formatStep } from "../schedule/format-run";
 import { type Choice, type PlayedRun, playRun } from "../schedule/play";
 import type { Step } from "../schedule/run";
 import { cellsOf } from "./cells";
-import { groupBy, unique } from "./collections";
 import { edgeId } from "./edges";
 import type { RouteChoice, RoutePick, TaskView, Timeline } from "./graph-view";
 import { fieldsOf, type Site } from "./sites";

@@ -1,11 +1,11 @@
 import { channelLabel } from "../model/channel-facts";
+import { groupBy, unique } from "../model/collections";
 import { END, type GraphNode, START } from "../model/graph";
 import type { Span } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { summarizeRun } from "../schedule/format-run";
 import type { Analysis } from "./analysis";
 import { summaryOf } from "./code-lenses";
-import { groupBy, unique } from "./collections";
 import { type DrawnEdge, edgesOf } from "./edges";
 import type { FindingView, GraphView, NodeView, RunRequest } from "./graph-view";
 import { nodeLabel } from "./node-mentions";

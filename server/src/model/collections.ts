@@ -1,5 +1,3 @@
-import { type Span, spanHolds } from "../model/span";
-
 export type NonEmpty<Item> = [Item, ...Item[]];
 
 /** The groups, in the order of their first items. */
@@ -23,19 +21,4 @@ export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => un
 
 export function unique<Item>(items: readonly Item[]): Item[] {
   return [...new Set(items)];
-}
-
-/** The items with the shortest span around an offset. */
-export function innermost<Item extends { readonly span: Span }>(
-  items: readonly Item[],
-  file: string,
-  offset: number,
-): Item[] {
-  const around = items.filter(({ span }) => spanHolds(span, file, offset));
-  const shortest = around.reduce((least, { span }) => Math.min(least, lengthOf(span)), Infinity);
-  return around.filter(({ span }) => lengthOf(span) === shortest);
-}
-
-export function lengthOf(span: Span): number {
-  return span.end - span.start;
 }
