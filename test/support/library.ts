@@ -114,6 +114,12 @@ export function library(specifier: string, version: Version = "1.7.5"): any {
   return require(specifier);
 }
 
+/** A `package.json` that tells the analyser which version a program is for. */
+export function manifestFor(version: Version): string {
+  const zod = version === "1.7.5" ? "4.6.7" : "3.25.76";
+  return `${JSON.stringify({ dependencies: { "@langchain/langgraph": version, zod } }, null, 2)}\n`;
+}
+
 export function filesOf(source: Source): Readonly<Record<string, string>> {
   return typeof source === "string" ? { "graph.ts": source } : source;
 }
