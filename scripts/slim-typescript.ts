@@ -53,7 +53,12 @@ function slim(script: ts.SourceFile, members: ReadonlySet<string>): string {
       : textOf([statement]),
   );
   const licence = script.text.slice(0, script.getStart());
-  return [licence, `var ${LEFT_OUT.join(",")};`, ...body, `export default {${exported.join(",")}};`].join("\n");
+  return [
+    licence,
+    `var ${LEFT_OUT.join(",")};`,
+    ...body,
+    `export default {${exported.join(",")}};`,
+  ].join("\n");
 }
 
 /** The script is one function that is called at once. */

@@ -51,7 +51,9 @@ export class Discovery {
         folder,
         patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text),
       }));
-    return startsAfresh ? own : [...own, ...this.rulesIn(parent)];
+    if (startsAfresh) return own;
+    // A folder that a nearer file brings back is free of the file that ignores it.
+    return [...own, ...this.rulesIn(parent).filter((rules) => !isIgnored(`${folder}/`, [rules]))];
   });
 
   private search(start: string, depth: number): Inventory {

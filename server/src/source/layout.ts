@@ -14,7 +14,6 @@ const ROOT_MARKERS = [PACKAGE_JSON, ...DENO_CONFIGS, LANGGRAPH_JSON, "tsconfig.j
 
 /** All that follows from which paths exist and what the manifests say. Replaced when that changes. */
 export class Layout {
-  readonly revision: number;
   readonly discovery: Discovery;
   readonly resolver: Resolver;
   /** Folders that hold much that belongs to no project, whatever stray files lie in them. */
@@ -24,7 +23,6 @@ export class Layout {
     private readonly files: Files,
     private readonly openFolders: readonly string[],
   ) {
-    this.revision = files.layoutRevision;
     this.discovery = new Discovery(files);
     this.resolver = new Resolver(files, new Packages(files, this.discovery));
     this.commons = [homedir(), tmpdir()].map((path) => files.realPath(normalizePath(path)));

@@ -10,6 +10,15 @@ export function weakMemo<Key extends object, Value>(
   return remembering(new WeakMap<Key, Value>(), compute);
 }
 
+/** What `create` gives, made anew whenever the revision has changed. */
+export function untilChanged<Value>(revision: () => number, create: () => Value): () => Value {
+  let known: { readonly revision: number; readonly value: Value } | undefined;
+  return () => {
+    if (known?.revision !== revision()) known = { revision: revision(), value: create() };
+    return known.value;
+  };
+}
+
 interface Store<Key, Value> {
   get(key: Key): Value | undefined;
   has(key: Key): boolean;

@@ -1,4 +1,4 @@
-import ignore from "ignore";
+import picomatch from "picomatch";
 import type { Discovery } from "./discovery";
 import type { Files } from "./files";
 import {
@@ -36,11 +36,11 @@ export class Packages {
   /** The packages of the npm, pnpm, Yarn or Deno workspace that has its root here, by name. */
   private readonly membersOf = memo((root: string): ReadonlyMap<string, string> => {
     const members = new Map<string, string>();
-    const globs = this.memberGlobsIn(root);
-    if (globs.length === 0) return members;
-    const patterns = ignore({ allowRelativePaths: true }).add(
-      globs.map((glob) => glob.replace(/^(!?)(?:\.?\/)?/, "$1/")),
-    );
+    const globs = this.memberGlobsIn(root).map((glob) => glob.replace(/\/+$/, ""));
+    const included = globs.filter((glob) => /^[^!]/.test(glob));
+    if (included.length === 0) return members;
+    const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+    const isMember = picomatch(included, { ignore, dot: true });
     // Shortest first, since a build can copy a manifest into its output.
     const folders = this.discovery
       .below(root)
@@ -48,7 +48,7 @@ export class Packages {
       .filter((folder) => folder !== root && isWithin(folder, root))
       .sort((left, right) => left.length - right.length);
     for (const folder of folders) {
-      if (!patterns.ignores(`${pathBelow(root, folder)}/`)) continue;
+      if (!isMember(pathBelow(root, folder))) continue;
       const name = this.nameOf(folder);
       if (name !== undefined && !members.has(name)) members.set(name, folder);
     }

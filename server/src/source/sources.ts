@@ -4,6 +4,7 @@ import { textOf } from "./content";
 import type { FileSystem } from "./file-system";
 import { Files } from "./files";
 import { Layout } from "./layout";
+import { untilChanged } from "./memo";
 import { parseContent } from "./parse";
 import { parentOf } from "./paths";
 import type { Project, SourceProblem } from "./project";
@@ -13,17 +14,17 @@ import { versionInSpecifiers } from "./versions";
 export class Sources implements Project {
   readonly files: Files;
   private openFolders: readonly string[] = [];
-  private currentLayout: Layout | undefined;
+  private readonly currentLayout = untilChanged(
+    () => this.files.layoutRevision,
+    () => new Layout(this.files, this.openFolders),
+  );
 
   constructor(disk: FileSystem) {
     this.files = new Files(disk);
   }
 
   get layout(): Layout {
-    if (this.currentLayout?.revision !== this.files.layoutRevision) {
-      this.currentLayout = new Layout(this.files, this.openFolders);
-    }
-    return this.currentLayout;
+    return this.currentLayout();
   }
 
   /** These bound the projects that have neither a repository nor a manifest. */

@@ -7,12 +7,13 @@ import {
 } from "../config/suppression-comments";
 import type { Fix, FixContext } from "../fixes/fix";
 import { fixesFor } from "../fixes/fixes-for";
+import type { Analysis } from "../ide/analysis";
 import type { Graph } from "../model/graph";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { type Content, textOf } from "../source/content";
 import { DISK, type FileSystem } from "../source/file-system";
-import { memo, weakMemo } from "../source/memo";
+import { memo, untilChanged, weakMemo } from "../source/memo";
 import { parseContent } from "../source/parse";
 import { normalizePath, parentOf } from "../source/paths";
 import type { Project, SourceProblem } from "../source/project";
@@ -20,7 +21,7 @@ import { Sources } from "../source/sources";
 import { Configs } from "./configs";
 import { findingOfProblem, findingsOf, mergeVariants, withoutRepeats } from "./findings";
 import { select } from "./selection";
-import { type Site, sitesOf } from "./sites";
+import { type CheckedSite, sitesOf } from "./sites";
 import type { Unit } from "./unit";
 import { Units } from "./units";
 import { fixContextOf } from "./what-if";
@@ -33,17 +34,15 @@ export interface WorkspaceOptions {
   readonly onConfigError?: (error: ConfigError) => void;
 }
 
-/** The result for some paths, to be read before the workspace changes. */
-export interface Report {
-  readonly project: Project;
+/**
+ * The graphs that use some paths, to be read before the workspace changes. The rules run when
+ * `findings` is first read.
+ */
+export interface Report extends Analysis {
   /** How many source files the paths hold. */
   readonly files: number;
-  /** Every variant of every graph that uses one of those files. */
-  readonly graphs: readonly Graph[];
-  /** The same graphs as users see them. */
-  readonly sites: readonly Site[];
-  /** Configured and not suppressed. The rules run when this is first read. */
-  readonly findings: readonly Finding[];
+  /** The graphs as users see them. */
+  readonly sites: readonly CheckedSite[];
 }
 
 /** The analysis of the files on disk and in the editor, shared by the command and the server. */
@@ -51,7 +50,18 @@ export class Workspace {
   private readonly sources: Sources;
   private readonly configs: Configs;
   private readonly units: Units;
-  private fixing: { readonly revision: number; readonly context: FixContext } | undefined;
+  private readonly promptReports = untilChanged(
+    () => this.revision,
+    () => memo((file: string) => this.report([file], false)),
+  );
+  private readonly currentFixContext = untilChanged(
+    () => this.revision,
+    () =>
+      fixContextOf(
+        this.sources,
+        memo((file: string) => this.units.using([file], true)),
+      ),
+  );
 
   constructor({ folders = [], fileSystem = DISK, onConfigError = raise }: WorkspaceOptions = {}) {
     this.sources = new Sources(fileSystem);
@@ -84,7 +94,7 @@ export class Workspace {
 
   /** As `check`, but it analyses no graph on the mere chance that a caller hands it this file. */
   checkPromptly(file: string): Report {
-    return this.report([file], false);
+    return this.promptReports()(file);
   }
 
   /** Analyses what `check` will need, and pauses after each file with the share that is done. */
@@ -103,11 +113,7 @@ export class Workspace {
   }
 
   get fixContext(): FixContext {
-    if (this.fixing?.revision !== this.revision) {
-      const unitsUsing = memo((file: string) => this.units.using([file], true));
-      this.fixing = { revision: this.revision, context: fixContextOf(this.sources, unitsUsing) };
-    }
-    return this.fixing.context;
+    return this.currentFixContext();
   }
 
   setFolders(folders: readonly string[]): void {
@@ -142,7 +148,8 @@ export class Workspace {
       project: this.sources,
       files: selection.sources.length,
       graphs,
-      get sites(): Site[] {
+      graphsUsing: (file) => this.checkPromptly(file).graphs,
+      get sites(): CheckedSite[] {
         return sitesOf(graphs);
       },
       get findings(): Finding[] {

@@ -1,0 +1,54 @@
+import {
+  DidChangeWatchedFilesNotification,
+  DidChangeWorkspaceFoldersNotification,
+  WatchKind,
+} from "vscode-languageserver/node";
+import type { Session } from "./session";
+
+const WATCHERS = [
+  {
+    globPattern: "**/{*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json,jsonc,yaml},.gitignore}",
+    kind: WatchKind.Change,
+  },
+  // A folder that is moved or deleted is one event, without any for its files.
+  { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
+];
+
+const SHORTEST_POLL_MS = 1000;
+/** Polling slows down in a large workspace, so as to take about 1% of the time. */
+const REST_PER_POLL = 100;
+
+/** Notices changes that are made outside the editor. */
+export function followDisk(session: Session): void {
+  const { client, connection, documents } = session;
+  const refresh = (uris: string[]): void => {
+    session.workspace.refresh(uris.flatMap((uri) => documents.fileOf(uri) ?? []));
+    session.noticeChange();
+  };
+  connection.onDidChangeWatchedFiles(({ changes }) => refresh(changes.map(({ uri }) => uri)));
+  connection.onDidSaveTextDocument(({ textDocument }) => refresh([textDocument.uri]));
+  if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return poll(session, 0);
+  connection.client
+    .register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS })
+    .catch(() => poll(session, 0));
+}
+
+export function followFolders(session: Session): void {
+  session.connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => {
+    const [added = [], removed = []] = [event.added, event.removed].map((folders) =>
+      folders.map(({ uri }) => uri),
+    );
+    session.documents.changeFolders(added, removed);
+    session.noticeChange();
+  });
+}
+
+function poll(session: Session, lastCostMs: number): void {
+  const look = (): void => {
+    const start = performance.now();
+    session.workspace.refresh();
+    poll(session, performance.now() - start);
+    session.noticeChange();
+  };
+  setTimeout(look, Math.max(SHORTEST_POLL_MS, lastCostMs * REST_PER_POLL));
+}
