@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import picomatch from "picomatch";
 import type { Span } from "../model/span";
@@ -78,7 +77,7 @@ function readIgnore(node: Node, file: string): Config["ignores"] {
     const negated = glob.startsWith("!");
     return { negated, matches: matcherOf(negated ? glob.slice(1) : glob) };
   });
-  const folder = posix.join(posix.dirname(file), "/");
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
   return (path) => {
     if (!path.startsWith(folder)) return false;
     return globs.findLast(({ matches }) => matches(path.slice(folder.length)))?.negated === false;
@@ -87,7 +86,11 @@ function readIgnore(node: Node, file: string): Config["ignores"] {
 
 /** As in `.gitignore`, a bare name matches at any depth and a folder covers what is in it. */
 function matcherOf(glob: string): (path: string) => boolean {
-  const path = glob.replace(/\/+$/, "");
+  const path = glob
+    .replaceAll("\\", "/")
+    .replace(/\/+$/, "")
+    // Picomatch would take the name of a route group, `(admin)`, for a regular expression.
+    .replace(/(?<![!?*+@])\(([^()]*)\)/g, "\\($1\\)");
   const anchored = path.includes("/") ? path.replace(/^\.?\//, "") : `**/${path}`;
   return picomatch([anchored, `${anchored}/**`], { dot: true });
 }

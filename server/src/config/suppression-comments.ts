@@ -89,11 +89,12 @@ function coveredBy(directive: string, comment: Span, source: ts.SourceFile): Spa
   }
 }
 
-/** Skips `//` lines, so that other tools' next-line comments can stand in between. */
+/** Goes on past `//` lines, so that other tools' next-line comments can stand in between. */
 function nextCodeLine(source: ts.SourceFile, after: number): Span {
+  const { start } = lineSpan(source, after + 1);
   for (let line = after + 1; ; line++) {
     const span = lineSpan(source, line);
-    if (!/^\s*\/\//.test(source.text.slice(span.start, span.end))) return span;
+    if (!/^\s*\/\//.test(source.text.slice(span.start, span.end))) return { ...span, start };
   }
 }
 

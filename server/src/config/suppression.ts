@@ -4,6 +4,7 @@ import type { Finding } from "../rules/finding";
 import { isRuleId, RULE_IDS } from "../rules/registry";
 import { type Suppression, SUPPRESSION_PREFIX } from "./suppression-comments";
 
+const RULE = "unused-suppression";
 const DIRECTIVES = ["", "-line", "-next-line"].map((suffix) => SUPPRESSION_PREFIX + suffix);
 
 /** Whether a comment at the finding, or at any of its marked writes, silences it. */
@@ -23,37 +24,45 @@ export function unusedSuppressions(
   suppressions: readonly Suppression[],
   findings: readonly Finding[],
 ): Finding[] {
-  const isAboutComments = ({ rules }: Suppression): boolean =>
-    rules.some(({ name }) => name === "unused-suppression");
-  const unused = suppressions
-    .filter((comment) => !isAboutComments(comment))
-    .flatMap((comment) => unusedParts(comment, findings));
-  const all = [...findings, ...unused];
+  const unused = (isJudged: (rule: string) => boolean, among: readonly Finding[]): Finding[] =>
+    suppressions.flatMap((comment) => unusedRules(comment, isJudged, among));
+  const reported = [
+    ...suppressions.flatMap(malformed),
+    ...unused((rule) => rule !== RULE, findings),
+  ];
+  // A comment can silence these findings too, and is judged by them.
   return [
-    ...unused.filter((finding) => !isSuppressed(finding, () => suppressions)),
-    ...suppressions.filter(isAboutComments).flatMap((comment) => unusedParts(comment, all)),
+    ...reported.filter((finding) => !isSuppressed(finding, () => suppressions)),
+    ...unused((rule) => rule === RULE, reported),
   ];
 }
 
-function unusedParts(comment: Suppression, findings: readonly Finding[]): Finding[] {
-  const { span, directive, rules } = comment;
-  if (!comment.covers) {
+function malformed({ span, directive, covers, rules }: Suppression): Finding[] {
+  if (!covers) {
     const meant = didYouMean(closestName(directive, DIRECTIVES));
     return [unusedAt(span, `\`${directive}\` is no directive, so it silences nothing.${meant}`)];
   }
-  if (rules.length === 0) {
-    return [unusedAt(span, `\`${directive}\` names no rule, so it silences nothing.`)];
-  }
-  const silenced = findings.filter((finding) => silences(comment, finding));
-  return rules.flatMap(({ name, span: nameSpan }) => {
-    if (silenced.some((finding) => finding.rule === name)) return [];
+  if (rules.length > 0) return [];
+  return [unusedAt(span, `\`${directive}\` names no rule, so it silences nothing.`)];
+}
+
+function unusedRules(
+  comment: Suppression,
+  isJudged: (rule: string) => boolean,
+  findings: readonly Finding[],
+): Finding[] {
+  if (!comment.covers) return [];
+  return comment.rules.flatMap(({ name, span }) => {
+    const isUsed = (finding: Finding): boolean =>
+      finding.rule === name && silences(comment, finding);
+    if (!isJudged(name) || findings.some(isUsed)) return [];
     if (isRuleId(name)) {
       const message = `There is no \`${name}\` finding for this comment to silence.`;
-      return [unusedAt(rules.length === 1 ? span : nameSpan, message)];
+      return [unusedAt(comment.rules.length === 1 ? comment.span : span, message)];
     }
     const suggestion = closestName(name, RULE_IDS);
     const message = `\`${name}\` is no rule, so it silences nothing.${didYouMean(suggestion)}`;
-    return [{ ...unusedAt(nameSpan, message), suggestion }];
+    return [{ ...unusedAt(span, message), suggestion }];
   });
 }
 
@@ -70,6 +79,5 @@ function placesOf(finding: Finding): Span[] {
 }
 
 function unusedAt(span: Span, message: string): Finding {
-  const rule = "unused-suppression";
-  return { rule, severity: "info", message, span, fields: [], nodes: [], related: [] };
+  return { rule: RULE, severity: "info", message, span, fields: [], nodes: [], related: [] };
 }
