@@ -3,14 +3,14 @@ import { type Deployment, deploymentsIn } from "./deployments";
 import { Discovery, type Inventory } from "./discovery";
 import type { Files } from "./files";
 import { Importers } from "./importers";
-import { DENO_CONFIGS, LANGGRAPH_JSON, PACKAGE_JSON } from "./manifests";
+import { LANGGRAPH_JSON, PACKAGE_MARKERS } from "./manifests";
 import { memo } from "./memo";
 import { Packages } from "./packages";
 import { childOf, foldersUpFrom, isWithin, nameOf, normalizePath, parentOf } from "./paths";
 import { Resolver } from "./resolver";
 import { versionIn } from "./versions";
 
-const ROOT_MARKERS = [PACKAGE_JSON, ...DENO_CONFIGS, LANGGRAPH_JSON, "tsconfig.json"];
+const ROOT_MARKERS = [...PACKAGE_MARKERS, LANGGRAPH_JSON, "tsconfig.json"];
 
 /** All that follows from which paths exist and what the manifests say. Replaced when that changes. */
 export class Layout {

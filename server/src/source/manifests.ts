@@ -13,7 +13,10 @@ export const LANGGRAPH_JSON = "langgraph.json";
 export const DENO_CONFIGS = ["deno.json", "deno.jsonc"];
 export const TSCONFIG_NAME = /^[jt]sconfig(?:\..+)?\.json$/;
 
-const MANIFEST_NAMES = new Set([PACKAGE_JSON, PNPM_WORKSPACE, LANGGRAPH_JSON, ...DENO_CONFIGS]);
+/** Each of these makes its folder a package or a workspace. */
+export const PACKAGE_MARKERS = [PACKAGE_JSON, PNPM_WORKSPACE, ...DENO_CONFIGS];
+
+const MANIFEST_NAMES = new Set([...PACKAGE_MARKERS, LANGGRAPH_JSON]);
 const DEPENDENCY_KEYS = [
   "dependencies",
   "devDependencies",

@@ -1,6 +1,7 @@
 import { mayBuildGraph } from "../langgraph/read-graphs";
+import { unique } from "../model/collections";
 import { type Content, textOf } from "../source/content";
-import { weakMemo } from "../source/memo";
+import { memo, untilChanged, weakMemo } from "../source/memo";
 import type { Sources } from "../source/sources";
 import type { Configs } from "./configs";
 import { analyse, type Unit, usesAny } from "./unit";
@@ -67,13 +68,18 @@ export class Units {
   }
 
   private graphFilesAround(files: readonly string[]): string[] {
-    const { layout } = this.sources;
-    const roots = new Set(files.map((file) => this.sources.rootOf(file)));
-    const all = [files, ...Array.from(roots, (root) => layout.projectAt(root).sources)];
-    return [
-      ...new Set(all.flatMap((list) => list.filter((file) => this.isGraphFile(file)))),
-    ].sort();
+    const roots = unique(files.map((file) => this.sources.rootOf(file)));
+    const own = files.filter((file) => this.isGraphFile(file));
+    return unique([...own, ...roots.flatMap(this.graphFilesIn())]).sort();
   }
+
+  private readonly graphFilesIn = untilChanged(
+    () => this.sources.files.revision,
+    () =>
+      memo((root: string) =>
+        this.sources.layout.projectAt(root).sources.filter((file) => this.isGraphFile(file)),
+      ),
+  );
 
   private withImporters(files: readonly string[]): Set<string> {
     const found = new Set(files);

@@ -1,0 +1,68 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { createContext, Script } from "node:vm";
+import { checkMutant, type Mutant, mutantAt } from "./mutations";
+
+const USAGE = `Checks damaged source files, and fails on any crash or hang.
+
+npm run fuzz:input -- [options]
+  --count N     how many files (100000)
+  --seed N      the seed of the first; the others count up from it (0)
+  --out FOLDER  where the first program of each kind of failure is written (.scratch/mutants)`;
+
+const HANG_MS = 10_000;
+
+const { values } = parseArgs({
+  options: {
+    count: { type: "string", default: "100000" },
+    seed: { type: "string", default: "0" },
+    out: { type: "string", default: ".scratch/mutants" },
+    help: { type: "boolean" },
+  },
+});
+
+const [first, count] = [Number(values.seed), Number(values.count)];
+if (values.help || !Number.isInteger(first + count)) console.log(USAGE);
+else main();
+
+function main(): void {
+  // Only a script can be stopped in the middle of a loop.
+  const call = new Script("work()");
+  const context = createContext();
+  const kinds = new Set<string>();
+  let failures = 0;
+  let slowest = { seed: first, time: 0 };
+  for (let seed = first; seed < first + count; seed++) {
+    const mutant = mutantAt(seed);
+    const start = performance.now();
+    try {
+      context["work"] = () => checkMutant(mutant);
+      call.runInContext(context, { timeout: HANG_MS, displayErrors: false });
+    } catch (error) {
+      failures++;
+      const kind = String((error as Error).stack)
+        .split("\n")
+        .slice(0, 4)
+        .join("\n");
+      if (!kinds.has(kind)) console.log(`seed ${seed}, saved in ${save(seed, mutant)}: ${kind}\n`);
+      kinds.add(kind);
+    }
+    const time = performance.now() - start;
+    if (time > slowest.time) slowest = { seed, time };
+    if ((seed - first + 1) % 10_000 === 0) console.log(`${seed - first + 1} files…`);
+  }
+  console.log(
+    `${count} mutated files, ${failures} failed. The slowest, seed ${slowest.seed}, took ${Math.round(slowest.time)} ms.`,
+  );
+  process.exitCode = failures > 0 ? 1 : 0;
+}
+
+function save(seed: number, { files, name, text }: Mutant): string {
+  const folder = join(values.out, String(seed));
+  for (const [path, content] of Object.entries({ ...files, [name]: text })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
