@@ -11,7 +11,7 @@ import {
 import { cpus, platform, tmpdir, totalmem } from "node:os";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { memo } from "../server/src/source/memo";
+import { memo } from "../server/src/model/memo";
 import { generate, type Shape } from "./generate";
 import {
   type CommandLine,

@@ -2,7 +2,7 @@ import type { Connection, Location, Position, Range } from "vscode-languageserve
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { Span } from "../model/span";
-import { memo, untilChanged } from "../source/memo";
+import { memo, untilChanged } from "../model/memo";
 import { isInstalled, isWithin, joinPath, normalizePath, pathBelow } from "../source/paths";
 import type { Workspace } from "../workspace/workspace";
 

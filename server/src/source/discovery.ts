@@ -3,7 +3,7 @@ import { textOf } from "./content";
 import type { EntryKind } from "./file-system";
 import type { Files } from "./files";
 import { isManifestName } from "./manifests";
-import { memo } from "./memo";
+import { memo } from "../model/memo";
 import { childOf, isSource, isWithin, nameOf, parentOf, pathBelow } from "./paths";
 import type { SourceProblem } from "./project";
 

@@ -1,6 +1,6 @@
 import { type Content, textOf } from "./content";
 import type { Files } from "./files";
-import { memo, weakMemo } from "./memo";
+import { memo, weakMemo } from "../model/memo";
 import { nameOf, parentOf, withoutExtension } from "./paths";
 import type { Resolver } from "./resolver";
 

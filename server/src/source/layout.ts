@@ -4,7 +4,7 @@ import { Discovery, type Inventory } from "./discovery";
 import type { Files } from "./files";
 import { Importers } from "./importers";
 import { LANGGRAPH_JSON, PACKAGE_MARKERS } from "./manifests";
-import { memo } from "./memo";
+import { memo } from "../model/memo";
 import { Packages } from "./packages";
 import { childOf, foldersUpFrom, isWithin, nameOf, normalizePath, parentOf } from "./paths";
 import { Resolver } from "./resolver";

@@ -3,7 +3,7 @@ import { parse, type ParseError } from "jsonc-parser";
 import type * as Yaml from "yaml";
 import type { Content } from "./content";
 import type { Files } from "./files";
-import { weakMemo } from "./memo";
+import { weakMemo } from "../model/memo";
 import { childOf } from "./paths";
 import type { SourceProblem } from "./project";
 

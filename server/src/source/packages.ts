@@ -10,7 +10,7 @@ import {
   stringAt,
   stringsAt,
 } from "./manifests";
-import { memo } from "./memo";
+import { memo } from "../model/memo";
 import { childOf, isInstalled, isWithin, joinPath, parentOf, pathBelow } from "./paths";
 
 /** Knows the packages whose source is the user's own. Valid until the layout changes. */

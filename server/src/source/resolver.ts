@@ -4,7 +4,7 @@ import { textOf } from "./content";
 import type { Files } from "./files";
 import { applyImportMap, type ImportMap, importMapIn } from "./import-maps";
 import { DENO_CONFIGS, PACKAGE_JSON, PACKAGE_MARKERS } from "./manifests";
-import { memo } from "./memo";
+import { memo } from "../model/memo";
 import type { Packages } from "./packages";
 import { childOf, isDeclaration, isInstalled, nameOf, parentOf } from "./paths";
 import { type Tsconfig, Tsconfigs } from "./tsconfigs";

@@ -4,7 +4,7 @@ import { textOf } from "./content";
 import type { FileSystem } from "./file-system";
 import { Files } from "./files";
 import { Layout } from "./layout";
-import { untilChanged } from "./memo";
+import { untilChanged } from "../model/memo";
 import { parseContent } from "./parse";
 import { parentOf } from "./paths";
 import type { Project, SourceProblem } from "./project";

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Files } from "./files";
 import { readManifest, TSCONFIG_NAME } from "./manifests";
-import { memo } from "./memo";
+import { memo } from "../model/memo";
 import { childOf, isWithin, parentOf } from "./paths";
 
 const MAIN_NAMES = ["tsconfig.json", "jsconfig.json"];

@@ -7,7 +7,7 @@ import {
 } from "../config/config";
 import type { Content } from "../source/content";
 import type { Layout } from "../source/layout";
-import { memo, weakMemo } from "../source/memo";
+import { memo, weakMemo } from "../model/memo";
 import { childOf, parentOf } from "../source/paths";
 import type { Sources } from "../source/sources";
 

@@ -2,7 +2,7 @@ import type { Graph } from "../model/graph";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { checkGraph, SEVERITIES } from "../rules/registry";
-import { weakMemo } from "../source/memo";
+import { weakMemo } from "../model/memo";
 import { nameOf } from "../source/paths";
 import type { SourceProblem } from "../source/project";
 

@@ -1,7 +1,7 @@
 import { mayBuildGraph } from "../langgraph/read-graphs";
 import { unique } from "../model/collections";
 import { type Content, textOf } from "../source/content";
-import { memo, untilChanged, weakMemo } from "../source/memo";
+import { memo, untilChanged, weakMemo } from "../model/memo";
 import type { Sources } from "../source/sources";
 import type { Configs } from "./configs";
 import { analyse, type Unit, usesAny } from "./unit";

@@ -13,7 +13,7 @@ import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { type Content, textOf } from "../source/content";
 import { DISK, type FileSystem } from "../source/file-system";
-import { memo, untilChanged, weakMemo } from "../source/memo";
+import { memo, untilChanged, weakMemo } from "../model/memo";
 import { parseContent } from "../source/parse";
 import { normalizePath, parentOf } from "../source/paths";
 import type { Project, SourceProblem } from "../source/project";
