@@ -6,6 +6,8 @@ export interface Field {
   readonly channel: Channel;
   /** Missing when the library declares the field, as it does `messages` in `MessagesAnnotation`. */
   readonly declaration?: Declaration;
+  /** Its keys in later schemas, whose channels the library does not keep. */
+  readonly redeclarations?: readonly Declaration[];
   /** The schema that brought it into the graph. */
   readonly origin: "state" | "input" | "output" | "node-input";
   readonly initial: Initial;

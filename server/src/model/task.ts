@@ -11,10 +11,12 @@ import type { Literal } from "./term";
 export interface Task {
   /** The node's name, or `START`. */
   readonly node: string;
-  /** True when a `Send` starts it. What it reads from its payload then has `task` scope. */
+  /** True when a `Send` starts it. What it reads from its payload has `task` scope, `holds` aside. */
   readonly sent: boolean;
   /** When it gets to its end without throwing. Every guard below implies it. */
   readonly finishes: Guard;
+  /** When the node throws and its error handler gets to its end. */
+  readonly recovers?: Guard;
   /** Two entries for one key that can hold together are two writes. Keys that are no field stay in. */
   readonly writes: readonly Write[];
   /** All that it triggers, static edges and arrivals at joins included. */
@@ -130,7 +132,7 @@ export interface Mutation {
   /** The whole assignment. */
   readonly span: Span;
   readonly by: "node" | "router";
-  /** Whether the node also returns the key on every way on from there. */
+  /** Whether the node also returns the key on some way on from there. */
   readonly returned: boolean;
 }
 

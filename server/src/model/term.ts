@@ -46,19 +46,25 @@ export function passes(value: Literal, test: Test): boolean {
   }
 }
 
-/** Whether one value of the term gives all these answers. Tries a witness from every class. */
+/** Whether one value of the term gives all these answers. */
 export function canAnswer(term: Term, answers: readonly Answer[]): boolean {
-  const witnesses: Literal[] = [0, 1, -1, undefined, null, false, true, "", "\0other"];
-  for (const { test } of answers) {
+  const tests = answers.map(({ test }) => test);
+  return witnessesOf(term, tests).some((witness) =>
+    answers.every(({ test, passed }) => passes(witness, test) === passed),
+  );
+}
+
+/** A value from every class of values that these tests tell apart. */
+export function witnessesOf(term: Term, tests: readonly Test[]): Literal[] {
+  const witnesses: Literal[] = ["\0other", 0, 1, -1, undefined, null, false, true, ""];
+  for (const test of tests) {
     if (test.kind === "truthy") continue;
     witnesses.push(test.value);
     if (typeof test.value !== "number") continue;
     const floor = Math.floor(test.value);
     witnesses.push(test.value - 1e-6, test.value + 1e-6, floor - 1, floor, floor + 1);
   }
-  return witnesses.some(
-    (witness) =>
-      (!term.counts || (Number.isInteger(witness) && Number(witness) >= 0)) &&
-      answers.every(({ test, passed }) => passes(witness, test) === passed),
-  );
+  return term.counts
+    ? witnesses.filter((value) => Number.isInteger(value) && Number(value) >= 0)
+    : witnesses;
 }

@@ -1,0 +1,228 @@
+import ts from "typescript";
+import { and } from "../model/guard";
+import { choose, either } from "./choice";
+import { withType } from "./declared-types";
+import { evaluate, shortCircuit } from "./expressions";
+import type { Interpreter } from "./interpreter";
+import { itemAt, itemsOf, newList, repeated } from "./lists";
+import { propertyKey } from "./literals";
+import { getComputed, setMember } from "./members";
+import { copyOf, keyOptions, removeKey } from "./objects";
+import { applyOperator, equality, operatorText } from "./operators";
+import type { Binding, Scope } from "./scope";
+import { unwrap } from "./syntax";
+import { primitive, UNDEFINED, type Value } from "./values";
+
+/** Past this many options, a variable's objects or lists are merged into one with optional parts. */
+const SEPARATE_CONTAINERS = 6;
+
+type Store = (target: ts.Node, value: Value) => void;
+
+export function evaluateAssignment(
+  run: Interpreter,
+  node: ts.BinaryExpression,
+  scope: Scope,
+): Value {
+  const operator = operatorText(node.operatorToken.kind).slice(0, -1);
+  const store = (value: Value): Value => {
+    assign(run, node.left, value, scope, node);
+    return value;
+  };
+  if (operator === "") return store(evaluate(run, node.right, scope));
+  const current = evaluate(run, node.left, scope);
+  if (operator === "&&" || operator === "||" || operator === "??") {
+    return shortCircuit(run, operator, current, () => store(evaluate(run, node.right, scope)));
+  }
+  return store(applyOperator(run, operator, current, evaluate(run, node.right, scope)));
+}
+
+export function assign(
+  run: Interpreter,
+  target: ts.Expression,
+  value: Value,
+  scope: Scope,
+  assignment: ts.Node,
+): void {
+  const bare = unwrap(target);
+  if (ts.isIdentifier(bare)) {
+    const binding = scope.find(bare.text);
+    if (binding) assignVariable(run, binding, value);
+  } else if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
+    const { owner, name, key } = resolveTarget(run, bare, scope);
+    const expression = ts.isBinaryExpression(assignment) ? assignment.right : undefined;
+    const stored = run.repetition ? afterManyTurns(run, value, UNDEFINED) : value;
+    setMember(run, owner, name, { value: stored, key, expression }, assignment);
+  } else if (ts.isObjectLiteralExpression(bare) || ts.isArrayLiteralExpression(bare)) {
+    destructure(run, bare, value, scope, (part, held) =>
+      assign(run, part as ts.Expression, held, scope, assignment),
+    );
+  }
+}
+
+/** Declares the names of a variable, a parameter or a pattern. */
+export function declare(
+  run: Interpreter,
+  declaration: ts.VariableDeclaration | ts.ParameterDeclaration,
+  value: Value,
+  scope: Scope,
+  into: Scope = scope,
+): void {
+  const constant = (declaration.parent.flags & ts.NodeFlags.Const) !== 0;
+  const store: Store = (name, held) => {
+    if (ts.isIdentifier(name)) into.declare(name.text, held, run.birth(), constant);
+    else destructure(run, name as ts.BindingPattern, held, scope, store);
+  };
+  store(declaration.name, withType(run, value, declaration.type, scope));
+}
+
+export function withDefault(
+  run: Interpreter,
+  value: Value,
+  fallback: ts.Expression | undefined,
+  scope: Scope,
+): Value {
+  if (!fallback) return value;
+  return run.after([value], () =>
+    run.branch(
+      equality(run, value, UNDEFINED),
+      () => evaluate(run, fallback, scope),
+      () => value,
+    ),
+  );
+}
+
+export function deleteTarget(run: Interpreter, node: ts.DeleteExpression, scope: Scope): Value {
+  const bare = unwrap(node.expression);
+  if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
+    const { owner, name } = resolveTarget(run, bare, scope);
+    run.each(owner, (object) => {
+      if (object.kind !== "object") return UNDEFINED;
+      for (const { when, key } of keyOptions(run, name)) {
+        if (typeof key === "string") removeKey(object, key, and(when, run.pathSince(object.birth)));
+      }
+      return UNDEFINED;
+    });
+  }
+  return primitive(true);
+}
+
+/** What a value carried from turn to turn is after any number of turns, given one turn. */
+export function afterManyTurns(run: Interpreter, value: Value, before: Value): Value {
+  const twice = run.repetition?.twice ?? false;
+  return run.after([value], () =>
+    run.each(value, (single) => {
+      if (single.kind === "primitive" && typeof single.value === "number") return run.unknown();
+      if (single.kind !== "list" || before === UNDEFINED) return single;
+      const old = new Set(itemsOf(run, before).map((item) => item.value));
+      const items = single.items.map((item) =>
+        old.has(item.value) ? item : repeated(item, twice),
+      );
+      return newList(run, items, single.collection);
+    }),
+  );
+}
+
+function assignVariable(run: Interpreter, binding: Binding, value: Value): void {
+  const spansTurns = run.repetition !== undefined && binding.birth.serial < run.repetition.since;
+  const stored = spansTurns ? afterManyTurns(run, value, binding.value) : value;
+  binding.value = mergeContainers(run, either(run.pathSince(binding.birth), stored, binding.value));
+}
+
+function mergeContainers(run: Interpreter, value: Value): Value {
+  if (value.kind !== "choice" || value.options.length <= SEPARATE_CONTAINERS) return value;
+  const all = choose(value.options);
+  if (value.options.every((option) => option.value.kind === "object" && !option.value.class)) {
+    return run.force(run.lazy(() => copyOf(run, all)));
+  }
+  const areArrays = value.options.every(
+    (option) => option.value.kind === "list" && option.value.collection === "array",
+  );
+  return areArrays ? run.force(run.lazy(() => newList(run, itemsOf(run, all)))) : value;
+}
+
+function resolveTarget(
+  run: Interpreter,
+  target: ts.AccessExpression,
+  scope: Scope,
+): { owner: Value; name: Value; key: ts.Node } {
+  const owner = evaluate(run, target.expression, scope);
+  if (ts.isPropertyAccessExpression(target))
+    return { owner, name: primitive(target.name.text), key: target.name };
+  return {
+    owner,
+    name: evaluate(run, target.argumentExpression, scope),
+    key: target.argumentExpression,
+  };
+}
+
+interface PatternPart {
+  readonly target: ts.Node;
+  readonly name?: ts.PropertyName | undefined;
+  readonly fallback?: ts.Expression | undefined;
+  readonly isRest: boolean;
+}
+
+type Pattern = ts.BindingPattern | ts.ObjectLiteralExpression | ts.ArrayLiteralExpression;
+
+function destructure(
+  run: Interpreter,
+  pattern: Pattern,
+  value: Value,
+  scope: Scope,
+  store: Store,
+): void {
+  const isObject = ts.isObjectBindingPattern(pattern) || ts.isObjectLiteralExpression(pattern);
+  const elements = ts.isObjectLiteralExpression(pattern) ? pattern.properties : pattern.elements;
+  const taken: Value[] = [];
+  elements.forEach((element, index) => {
+    if (ts.isOmittedExpression(element)) return;
+    const { target, name, fallback, isRest } = partOf(element);
+    const key = isObject && name && !isRest ? propertyKey(run, name, scope) : primitive(index);
+    if (!isRest) taken.push(key);
+    const held = run.after([value], () => {
+      if (isRest)
+        return isObject
+          ? without(run, value, taken)
+          : newList(run, itemsOf(run, value).slice(index));
+      const single = run.single(value);
+      if (isObject || single?.kind !== "list") return getComputed(run, value, key, name);
+      return itemAt(run, single.items, index);
+    });
+    store(target, withDefault(run, held, fallback, scope));
+  });
+}
+
+function without(run: Interpreter, value: Value, keys: readonly Value[]): Value {
+  const rest = copyOf(run, value);
+  for (const { when, key } of keys.flatMap((taken) => keyOptions(run, taken))) {
+    if (typeof key === "string") removeKey(rest, key, when);
+  }
+  return rest;
+}
+
+function partOf(element: ts.Node): PatternPart {
+  if (ts.isBindingElement(element)) {
+    const name = element.propertyName ?? (ts.isIdentifier(element.name) ? element.name : undefined);
+    return {
+      target: element.name,
+      name,
+      fallback: element.initializer,
+      isRest: element.dotDotDotToken !== undefined,
+    };
+  }
+  if (ts.isSpreadElement(element) || ts.isSpreadAssignment(element))
+    return { target: element.expression, isRest: true };
+  if (ts.isShorthandPropertyAssignment(element)) {
+    return {
+      target: element.name,
+      name: element.name,
+      fallback: element.objectAssignmentInitializer,
+      isRest: false,
+    };
+  }
+  if (ts.isPropertyAssignment(element))
+    return { ...partOf(element.initializer), name: element.name };
+  if (ts.isBinaryExpression(element))
+    return { target: element.left, fallback: element.right, isRest: false };
+  return { target: element, isRest: false };
+}

@@ -1,0 +1,327 @@
+import { and, anyOf, type Guard, not, or, tested } from "../../model/guard";
+import { afterManyTurns } from "../assignments";
+import { callBack } from "../calls";
+import { booleanOf, either, firstOf } from "../choice";
+import type { Interpreter } from "../interpreter";
+import { LIMITS } from "../limits";
+import {
+  anyItem,
+  exactValues,
+  forEachItem,
+  inserted,
+  itemAt,
+  itemsOf,
+  lengthOf,
+  listOf,
+  narrowItems,
+  newList,
+} from "../lists";
+import { getMember } from "../members";
+import { Builtin, builtin, lookUp } from "../natives";
+import { applyOperator, equality, truthiness } from "../operators";
+import { presentAlternatives } from "../shape";
+import { shapeOfUnknown } from "../unknowns";
+import {
+  argument,
+  type Call,
+  certain,
+  type Item,
+  type ListValue,
+  type Option,
+  primitive,
+  type Single,
+  UNDEFINED,
+  type Value,
+} from "../values";
+import { collectionMethod } from "./collections";
+import { builtinMutators } from "./mutators";
+
+export type ListMethod = (list: ListValue, call: Call) => Value;
+
+const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
+  map: (list, call) => newList(call.run, mapItems(list, call)),
+  flatMap: (list, call) => newList(call.run, flatten(call.run, mapItems(list, call))),
+  flat: (list, { run }) => newList(run, flatten(run, list.items)),
+  filter: (list, call) => newList(call.run, passing(list, call)),
+  forEach: (list, call) => (mapItems(list, call), UNDEFINED),
+  find: (list, call) => firstOf(passing(list, call), UNDEFINED),
+  findLast: (list, call) => firstOf(passing(list, call).toReversed(), UNDEFINED),
+  some: (list, call) => booleanOf(anyPresent(passing(list, call))),
+  every: (list, call) => booleanOf(not(anyPresent(passing(list, call, not)))),
+  includes: (list, call) => call.run.lazy(() => booleanOf(anyPresent(equalTo(list, call)))),
+  indexOf: (list, call) => positionOf(call.run, list, equalTo(list, call)),
+  findIndex: (list, call) => positionOf(call.run, list, passing(list, call)),
+  reduce,
+  concat: (list, call) =>
+    newList(call.run, [...list.items, ...flatten(call.run, itemsGiven(call), true)]),
+  slice,
+  at: (list, call) =>
+    atIndex(call, (index) => itemAt(call.run, list.items, index)) ?? anyItem(call.run, list.items),
+  join,
+  values: (list) => list,
+  keys: (list, call) =>
+    newList(
+      call.run,
+      indexed(call.run, list, (index) => index),
+    ),
+  entries: (list, call) =>
+    newList(
+      call.run,
+      indexed(call.run, list, (index, value) => listOf(call.run, [index, value])),
+    ),
+  toSorted: (list, { run }) => newList(run, [...list.items]),
+  toReversed: (list, { run }) => newList(run, list.items.toReversed()),
+  sort: (list) => list,
+  reverse: (list) => Object.assign(list, { items: list.items.toReversed() }),
+  fill: (list, call) =>
+    Object.assign(list, {
+      items: list.items.map(({ when, twice }) => ({ value: argument(call, 0), when, twice })),
+    }),
+  push: (list, call) => insert(list, call, list.items.length),
+  unshift: (list, call) => insert(list, call, 0),
+  pop: (list, call) => takeOut(list, call, -1, 1)[0]?.value ?? UNDEFINED,
+  shift: (list, call) => takeOut(list, call, 0, 1)[0]?.value ?? UNDEFINED,
+  splice,
+};
+
+export function listMember(run: Interpreter, list: ListValue, key: string): Value | undefined {
+  if (key === (list.collection === "array" ? "length" : "size")) return lengthOf(run, list.items);
+  const method = list.collection === "array" ? arrayMethod(key) : collectionMethod(key);
+  if (!method) return undefined;
+  return builtin((call) => {
+    if (builtinMutators.has(key)) list.onChange?.(call.node);
+    return method(list, call);
+  });
+}
+
+export function arrayMethod(name: string): ListMethod | undefined {
+  return lookUp(ARRAY_METHODS, name);
+}
+
+export function arrayClass(): Builtin {
+  const make = (call: Call): Value =>
+    newList(
+      call.run,
+      call.args.length === 1 ? slots(call.run, argument(call, 0)) : itemsGiven(call),
+    );
+  return new Builtin({
+    call: make,
+    construct: make,
+    members: {
+      from,
+      of: (call) => newList(call.run, itemsGiven(call)),
+      isArray: (call) =>
+        booleanOf(call.run.where(argument(call, 0), (value) => isArray(call.run, value))),
+    },
+  });
+}
+
+export function anyPresent(items: readonly Item[]): Guard {
+  return anyOf(items.map(({ when }) => when));
+}
+
+function isArray(run: Interpreter, value: Single): Guard {
+  if (value.kind !== "unknown") return value.kind === "list" && value.collection === "array";
+  const kinds = presentAlternatives(shapeOfUnknown(value)).map(({ kind }) => kind);
+  if (kinds.every((kind) => kind === "literal" || kind === "string")) return false;
+  return kinds.every((kind) => kind === "list") ? tested(value.term) : run.chance();
+}
+
+function from(call: Call): Value {
+  const { run } = call;
+  const source = argument(call, 0);
+  const isSized = run.single(source)?.kind === "object";
+  const list = newList(
+    run,
+    isSized ? slots(run, getMember(run, source, "length")) : [...itemsOf(run, source)],
+  );
+  return call.args.length > 1
+    ? newList(run, mapItems(list, { ...call, args: call.args.slice(1) }))
+    : list;
+}
+
+/** The empty places of an array of the given length. */
+function slots(run: Interpreter, length: Value): Item[] {
+  const known = run.single(length);
+  if (known?.kind === "primitive" && Number(known.value) <= LIMITS.size) {
+    return Array.from({ length: Number(known.value) }, () => certain(UNDEFINED));
+  }
+  const above = (count: number): Guard =>
+    truthiness(run, applyOperator(run, ">", length, primitive(count)));
+  return [{ value: UNDEFINED, when: above(0), twice: above(1) }];
+}
+
+function itemsGiven({ items, args }: Call): Item[] {
+  return [...(items ?? args.map(certain))];
+}
+
+function mapItems(list: ListValue, call: Call): Item[] {
+  const mapped: Item[] = [];
+  forEachItem(call.run, list.items, ({ value, when, twice }, index) => {
+    mapped.push({ value: callBack(argument(call, 0), call, value, index, list), when, twice });
+  });
+  return mapped;
+}
+
+function passing(
+  list: ListValue,
+  call: Call,
+  adjust: (passes: Guard) => Guard = (passes) => passes,
+): Item[] {
+  const kept: Item[] = [];
+  forEachItem(call.run, list.items, ({ value, when, twice }, index) => {
+    const passes = adjust(
+      truthiness(call.run, callBack(argument(call, 0), call, value, index, list)),
+    );
+    kept.push(...narrowItems([{ value, when, twice }], passes));
+  });
+  return kept;
+}
+
+function equalTo(list: ListValue, call: Call): Item[] {
+  const { run } = call;
+  // An item that stands for many can equal one value in one test and another in the next.
+  const matches = (item: Item): Guard =>
+    item.twice !== false && item.value.kind === "unknown"
+      ? run.chance()
+      : equality(run, item.value, argument(call, 0));
+  return list.items.flatMap((item) => narrowItems([item], matches(item)));
+}
+
+function positionOf(run: Interpreter, list: ListValue, found: readonly Item[]): Value {
+  const exact = exactValues(run, list.items);
+  const options: Option[] = found.map(({ when, value }) => ({
+    when,
+    value: exact ? primitive(exact.indexOf(value)) : run.unknown(),
+  }));
+  return firstOf(options, primitive(-1));
+}
+
+/** An unknown is spread when it is a list by its type; without a type, only if `unknownIsList`. */
+function flatten(run: Interpreter, items: readonly Item[], unknownIsList = false): Item[] {
+  const isSpread = (value: Single): boolean =>
+    value.kind === "list" ||
+    (value.kind === "unknown" &&
+      presentAlternatives(shapeOfUnknown(value)).some(
+        ({ kind }) => kind === "list" || (unknownIsList && kind === "any"),
+      ));
+  return items.flatMap((outer) => {
+    const options = run.options(outer.value);
+    if (!options.some(({ value }) => isSpread(value))) return outer;
+    return options.flatMap(({ when, value }) =>
+      narrowItems(
+        isSpread(value) ? itemsOf(run, value) : [certain(value)],
+        and(when, outer.when),
+      ).map((inner) => ({
+        ...inner,
+        twice: or(inner.twice, and(inner.when, outer.twice)),
+      })),
+    );
+  });
+}
+
+function reduce(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const hasStart = call.args.length > 1;
+  const [first] = list.items;
+  const birth = run.birth();
+  let total = hasStart ? argument(call, 1) : (first?.value ?? UNDEFINED);
+  forEachItem(
+    run,
+    hasStart || first?.twice !== false ? list.items : list.items.slice(1),
+    ({ value, twice }, index) => {
+      const next = callBack(argument(call, 0), call, total, value, index, list);
+      total = either(
+        run.pathSince(birth),
+        twice === false ? next : afterManyTurns(run, next, total),
+        total,
+      );
+    },
+  );
+  return total;
+}
+
+function slice(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const bounds = [0, 1].map((index) => run.single(argument(call, index)));
+  const [start, end] = bounds.map((bound) =>
+    bound?.kind === "primitive" && typeof bound.value === "number" ? bound.value : undefined,
+  );
+  const isKnown = bounds.every((bound) => bound?.kind === "primitive");
+  if (isKnown && !start && end === undefined) return newList(run, [...list.items]);
+  const exact = isKnown ? exactValues(run, list.items) : undefined;
+  if (exact) return listOf(run, exact.slice(start, end));
+  if (isKnown && (start === -1 || (!start && end === 1))) {
+    return newList(run, [
+      { value: itemAt(run, list.items, start ?? 0), when: anyPresent(list.items), twice: false },
+    ]);
+  }
+  const isPrefix = isKnown && !start && Number(end) >= Math.max(2, list.items.length);
+  return newList(
+    run,
+    list.items.flatMap((item) =>
+      narrowItems([{ ...item, whole: undefined }], isPrefix || run.chance()),
+    ),
+  );
+}
+
+function join(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const { items } = list;
+  return run.lazy(() => {
+    const parts = exactValues(run, items);
+    if (!parts) return run.unknown(undefined, () => ({ kind: "string" }));
+    const separator = call.args[0] ?? primitive(",");
+    const separated = parts.flatMap((part, index) => (index > 0 ? [separator, part] : [part]));
+    return separated.reduce(
+      (text, part) => run.force(applyOperator(run, "+", text, part)),
+      primitive(""),
+    );
+  });
+}
+
+function indexed(
+  run: Interpreter,
+  list: ListValue,
+  view: (index: Value, value: Value) => Value,
+): Item[] {
+  const items: Item[] = [];
+  forEachItem(run, list.items, ({ value, when, twice }, index) =>
+    items.push({ value: view(index, value), when, twice }),
+  );
+  return items;
+}
+
+function atIndex<T>(call: Call, use: (index: number) => T): T | undefined {
+  const index = call.run.single(argument(call, 0));
+  return index?.kind === "primitive" && typeof index.value === "number"
+    ? use(index.value)
+    : undefined;
+}
+
+function insert(list: ListValue, call: Call, position: number): Value {
+  const { run } = call;
+  if (list.items.length > LIMITS.size) return run.giveUp("the length of a list", call.node);
+  list.items = list.items.toSpliced(position, 0, ...inserted(run, list, itemsGiven(call)));
+  return run.unknown();
+}
+
+/** Where the list or the place is in doubt, any item may be the one that goes. */
+function takeOut(list: ListValue, { run }: Call, start: number | undefined, count: number): Item[] {
+  const when = run.pathSince(list.birth);
+  const present = list.items.filter((item) => run.can(item.when));
+  const isExact = start !== undefined && exactValues(run, present) !== undefined;
+  const taken = isExact ? present.slice(start).slice(0, count) : present;
+  list.items = list.items.flatMap((item) =>
+    taken.includes(item) ? narrowItems([item], not(and(when, isExact || run.chance()))) : item,
+  );
+  return isExact ? taken : [certain(anyItem(run, present))];
+}
+
+function splice(list: ListValue, call: Call): Value {
+  const start = atIndex(call, (index) => index);
+  const count = atIndex({ ...call, args: call.args.slice(1) }, (index) => index) ?? Infinity;
+  const taken = takeOut(list, call, start, count);
+  insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
+  return newList(call.run, taken);
+}

@@ -1,0 +1,83 @@
+import type ts from "typescript";
+import { callBack } from "../calls";
+import { booleanOf } from "../choice";
+import type { Interpreter } from "../interpreter";
+import { newList } from "../lists";
+import { Builtin, builtin, lookUp } from "../natives";
+import { copyOf } from "../objects";
+import { applyOperator, truthiness } from "../operators";
+import { derive, newTerm } from "../unknowns";
+import { argument, type Call, primitive, UNDEFINED, type Value } from "../values";
+import { arrayClass } from "./arrays";
+import { collectionClass } from "./collections";
+import { objectClass } from "./objects";
+import { promiseClass } from "./promises";
+
+const callNow = (): Value =>
+  builtin((call) => {
+    callBack(argument(call, 0), call, ...call.args.slice(2));
+    return call.run.unknown();
+  });
+
+const GLOBALS: Readonly<Record<string, () => Value>> = {
+  undefined: () => UNDEFINED,
+  NaN: () => primitive(NaN),
+  Infinity: () => primitive(Infinity),
+  Object: objectClass,
+  Array: arrayClass,
+  Set: () => collectionClass("set"),
+  Map: () => collectionClass("map"),
+  Promise: promiseClass,
+  Math: mathObject,
+  Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
+  String: () => builtin((call) => applyOperator(call.run, "+", primitive(""), argument(call, 0))),
+  Number: () => builtin((call) => applyOperator(call.run, "*", argument(call, 0), primitive(1))),
+  structuredClone: () => builtin(clone),
+  setTimeout: callNow,
+  setImmediate: callNow,
+  queueMicrotask: callNow,
+};
+
+/** A name that no scope declares. */
+export function globalValue(run: Interpreter, node: ts.Identifier): Value {
+  const name = node.text;
+  let value = run.shared.get(name) ?? lookUp(GLOBALS, name)?.();
+  value ??= {
+    kind: "unknown",
+    term: newTerm({ scope: "run", text: name }),
+    cause:
+      name in globalThis
+        ? { kind: "data", reason: `the result of \`${name}\` is known only at run time` }
+        : { kind: "missing", reason: `\`${name}\` is not declared in the project`, node },
+  };
+  run.shared.set(name, value);
+  return value;
+}
+
+function mathObject(): Value {
+  const functions = ["max", "min", "floor", "ceil", "round", "abs"] as const;
+  const apply =
+    (name: (typeof functions)[number]) =>
+    ({ run, args, items }: Call): Value =>
+      run.lazy(() => {
+        const operands = args.map((value) => run.single(value));
+        const numbers = operands.flatMap((value) =>
+          value?.kind === "primitive" ? [Number(value.value)] : [],
+        );
+        if (items?.some(({ twice }) => twice !== false)) return run.unknown();
+        if (numbers.length === args.length)
+          return primitive((Math[name] as (...operands: number[]) => number)(...numbers));
+        const [first, ...others] = operands.filter((value) => value?.kind === "unknown");
+        const isPure = first && numbers.length + others.length + 1 === args.length;
+        return isPure ? derive(first, ` ${name}(${numbers.join()})`, others) : run.unknown();
+      });
+  return new Builtin({ members: Object.fromEntries(functions.map((name) => [name, apply(name)])) });
+}
+
+function clone(call: Call): Value {
+  const { run, node } = call;
+  return run.each(argument(call, 0), (value) => {
+    if (value.kind === "list") return newList(run, [...value.items], value.collection);
+    return value.kind === "object" ? copyOf(run, value, node) : value;
+  });
+}

@@ -1,0 +1,128 @@
+import { and } from "../../model/guard";
+import { booleanOf } from "../choice";
+import type { Interpreter } from "../interpreter";
+import { anyNumberOf, itemAt, itemsOf, listOf, narrowItems, newList } from "../lists";
+import { getMember, hasMember } from "../members";
+import { Builtin, builtin } from "../natives";
+import { copyOf, newObject, ownValue, presence, putComputed, spreadInto } from "../objects";
+import { lazyShape, memberShape } from "../shape";
+import { argumentsOf } from "../syntax";
+import { derive, shapeOfUnknown } from "../unknowns";
+import {
+  argument,
+  type Call,
+  type Entry,
+  type Item,
+  type ObjectValue,
+  type OpenPart,
+  primitive,
+  type Value,
+} from "../values";
+
+type View = (key: Value, value: Value) => Value;
+
+/** The entry that a pair of `Object.entries` came from, so that `fromEntries` can keep its source. */
+const pairedEntries = new WeakMap<Value, Entry>();
+
+export function objectClass(): Builtin {
+  const same = (call: Call): Value => argument(call, 0);
+  const view =
+    (show: (call: Call) => View) =>
+    (call: Call): Value =>
+      newList(call.run, entriesOf(call.run, argument(call, 0), show(call)));
+  const hasOwn = (call: Call): Value =>
+    booleanOf(hasMember(call.run, argument(call, 0), argument(call, 1)));
+  return new Builtin({
+    members: {
+      assign,
+      fromEntries,
+      hasOwn,
+      freeze: same,
+      seal: same,
+      create: ({ run, node }) => newObject(run, node),
+      keys: view(() => (key) => key),
+      values: view(() => (_, value) => value),
+      entries: view(
+        ({ run }) =>
+          (key, value) =>
+            listOf(run, [key, value]),
+      ),
+      prototype: new Builtin({
+        members: { hasOwnProperty: new Builtin({ members: { call: hasOwn } }) },
+      }),
+    },
+  });
+}
+
+export function objectMethod(owner: ObjectValue, key: string): Value | undefined {
+  return key === "hasOwnProperty"
+    ? builtin((call) => booleanOf(hasMember(call.run, owner, argument(call, 0))))
+    : undefined;
+}
+
+/** One item for each own key. */
+export function entriesOf(run: Interpreter, value: Value, view: View): Item[] {
+  const single = run.single(value);
+  if (single?.kind === "list")
+    return single.items.map((item, index) => ({
+      ...item,
+      value: view(primitive(String(index)), item.value),
+    }));
+  const object = copyOf(run, value);
+  const known = [...object.properties].map(([key, entries]) => {
+    const [entry] = entries;
+    const name = primitive(key, entry?.key);
+    if (entry) pairedEntries.set(name, entry);
+    return { value: view(name, ownValue(run, entries)), when: presence(entries), twice: false };
+  });
+  return [...known, ...object.open.flatMap((part) => openEntries(run, part, view))];
+}
+
+function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: View): Item[] {
+  if (value) return [{ value: view(source, value), when, twice: false }];
+  const keys = anyNumberOf(run, derive(source, " keys"), true, () => ({ kind: "string" }));
+  const held = run.unknown(
+    source.cause,
+    lazyShape(() => memberShape(shapeOfUnknown(source), "")),
+  );
+  return narrowItems(keys, when).map((key) => ({
+    value: view(key.value, held),
+    when: key.when,
+    twice: key.twice,
+  }));
+}
+
+function assign(call: Call): Value {
+  const { run, node } = call;
+  const sources = (call.items ?? []).slice(1);
+  return run.each(argument(call, 0), (first) => {
+    if (first.kind !== "object" && first.kind !== "unknown") return first;
+    const target = first.kind === "object" ? first : copyOf(run, first, node);
+    sources.forEach(({ value, when }, index) => {
+      const source = copyOf(run, value, argumentsOf(node)[index + 1] ?? node);
+      for (const key of source.properties.keys()) target.onAssign?.(key, node);
+      spreadInto(run, target, source, node, and(when, run.pathSince(target.birth)));
+    });
+    return target;
+  });
+}
+
+function fromEntries(call: Call): Value {
+  const { run, node } = call;
+  const object = newObject(run, node);
+  for (const item of itemsOf(run, argument(call, 0))) {
+    for (const { when, value: pair } of run.options(item.value)) {
+      const [key, value] = [0, 1].map((index) =>
+        pair.kind === "list" ? itemAt(run, pair.items, index) : getMember(run, pair, String(index)),
+      );
+      if (!key || !value) continue;
+      const original = pairedEntries.get(key);
+      const kept =
+        original?.value === value
+          ? { ...original, via: original.via ?? node }
+          : { key: key.kind === "primitive" ? (key.origin ?? node) : node };
+      putComputed(run, object, key, { ...kept, when: and(item.when, when), value });
+    }
+  }
+  return object;
+}

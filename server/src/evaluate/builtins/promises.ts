@@ -1,0 +1,61 @@
+import { callBack } from "../calls";
+import { either, firstOf } from "../choice";
+import { anyItem, itemsOf, newList } from "../lists";
+import { Builtin, builtin } from "../natives";
+import { objectOf } from "../objects";
+import { argument, type Call, type Option, primitive, UNDEFINED, type Value } from "../values";
+
+/** A promise is taken as the value that it gives, so every value has these methods. */
+export function promiseMember(value: Value, key: string): Value | undefined {
+  if (key === "then") return builtin((call) => callBack(argument(call, 0), call, value));
+  return key === "finally" || key === "catch" ? builtin(() => value) : undefined;
+}
+
+export function promiseClass(): Builtin {
+  const first = (call: Call): Value => anyItem(call.run, itemsOf(call.run, argument(call, 0)));
+  return new Builtin({
+    construct: runExecutor,
+    members: {
+      resolve: (call) => argument(call, 0),
+      reject: ({ run }) => run.throw(),
+      all: (call) => argument(call, 0),
+      allSettled: settleAll,
+      race: first,
+      any: first,
+    },
+  });
+}
+
+function runExecutor(call: Call): Value {
+  const { run, node } = call;
+  const resolutions: Option[] = [];
+  const resolve = builtin((resolving) => {
+    resolutions.push({ when: run.path, value: argument(resolving, 0) });
+    return UNDEFINED;
+  });
+  callBack(
+    argument(call, 0),
+    call,
+    resolve,
+    builtin(() => UNDEFINED),
+  );
+  run.mayThrow();
+  const last = resolutions.pop();
+  const unresolved = (): Value =>
+    run.unknown({
+      kind: "data",
+      reason: "the promise is resolved by code that is not followed",
+      node,
+    });
+  return firstOf(resolutions, last?.value ?? unresolved());
+}
+
+function settleAll(call: Call): Value {
+  const { run } = call;
+  const items = itemsOf(run, argument(call, 0)).map(({ value, when, twice }) => {
+    const fulfilled = objectOf(run, { status: primitive("fulfilled"), value });
+    const rejected = objectOf(run, { status: primitive("rejected"), reason: run.unknown() });
+    return { value: either(run.chance(), fulfilled, rejected), when, twice };
+  });
+  return newList(run, items);
+}

@@ -1,0 +1,72 @@
+import type { Literal } from "../../model/term";
+import type { Interpreter } from "../interpreter";
+import { LIMITS } from "../limits";
+import { listOf } from "../lists";
+import { builtin } from "../natives";
+import { type Call, Native, primitive, type Primitive, type Value } from "../values";
+
+/** Methods of strings and numbers that depend on nothing but their operands. */
+export const PURE_METHODS: ReadonlySet<string> = new Set(
+  `at charAt concat endsWith includes indexOf lastIndexOf padEnd padStart replace replaceAll slice
+   split startsWith substring toFixed toLowerCase toString toUpperCase trim trimEnd trimStart`.split(
+    /\s+/,
+  ),
+);
+
+/** A regular expression's text is the user's, so it is matched only where that cannot take long. */
+const MATCHED_LENGTH = 100;
+
+export class RegularExpression extends Native {
+  constructor(readonly text: string) {
+    super();
+  }
+
+  compileFor(subject: string): RegExp | undefined {
+    const end = this.text.lastIndexOf("/");
+    const source = this.text.slice(1, end);
+    const isSimple = !/\)[*+?{]/.test(source) && source.split(/[*+?{|]/).length <= 4;
+    return isSimple && subject.length <= MATCHED_LENGTH
+      ? new RegExp(source, this.text.slice(end + 1))
+      : undefined;
+  }
+}
+
+export function stringMember(run: Interpreter, owner: Primitive, key: string): Value {
+  const { value } = owner;
+  if (typeof value === "string" && (key === "length" || /^\d+$/.test(key))) {
+    return primitive(key === "length" ? value.length : value[Number(key)]);
+  }
+  return PURE_METHODS.has(key)
+    ? builtin((call) => applyPure(owner, key, call) ?? run.unknown())
+    : run.unknown();
+}
+
+function applyPure(
+  { value, origin }: Primitive,
+  method: string,
+  { run, args }: Call,
+): Value | undefined {
+  try {
+    const operands: (Literal | RegExp)[] = [];
+    for (const operand of args.map((given) => run.single(given))) {
+      const pattern =
+        operand instanceof RegularExpression ? operand.compileFor(String(value)) : undefined;
+      if (pattern) operands.push(pattern);
+      else if (operand?.kind === "primitive" && !(Number(operand.value) > LIMITS.size))
+        operands.push(operand.value);
+      else return undefined;
+    }
+    const methods = Object(value) as Record<string, (...operands: unknown[]) => Literal | string[]>;
+    const result = methods[method]?.(...operands);
+    if (String(result).length > LIMITS.size) return undefined;
+    return Array.isArray(result)
+      ? listOf(
+          run,
+          result.map((part) => primitive(part, origin)),
+        )
+      : primitive(result, origin);
+  } catch {
+    // Wrong operands, or a pattern that is still being typed.
+    return undefined;
+  }
+}

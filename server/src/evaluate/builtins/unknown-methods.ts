@@ -1,0 +1,107 @@
+import ts from "typescript";
+import { callUnknown, callValue } from "../calls";
+import { anyNumberOf, newList } from "../lists";
+import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
+import { excerpt, walk } from "../syntax";
+import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
+import { argument, type Call, type Closure, type Unknown, type Value } from "../values";
+import { arrayMethod } from "./arrays";
+import { promiseMember } from "./promises";
+import { PURE_METHODS, RegularExpression } from "./strings";
+
+/** Only lists have these, so calling one shows that an unknown is a list. */
+const ITERATING = new Set(["map", "flatMap", "forEach", "filter", "reduce", "flat", "entries"]);
+const SEARCHING = new Set(["some", "every", "find", "findLast", "findIndex"]);
+const REORDERING = new Set(["sort", "toSorted", "reverse", "toReversed", "values"]);
+
+const STRING: LazyShape = () => ({ kind: "string" });
+
+/** `unknown.method(…)`. */
+export function callOnUnknown(self: Unknown, method: string, call: Call): Value {
+  const promise = promiseMember(self, method);
+  if (promise) return callValue(promise, call);
+  return (
+    languageMethod(self, method, call) ?? callUnknown(unknownMember(self, method), method, call)
+  );
+}
+
+function languageMethod(self: Unknown, method: string, call: Call): Value | undefined {
+  const { run } = call;
+  const asList = (): Value | undefined => {
+    run.mayThrow();
+    return arrayMethod(method)?.(newList(run, anyNumberOf(run, self)), call);
+  };
+  const isList = (): boolean =>
+    presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
+  if (ITERATING.has(method)) return asList();
+  if (REORDERING.has(method)) return derive(self, `.${method}()`, [], self.shape);
+  if (SEARCHING.has(method)) {
+    const searched = asList();
+    const test = argument(call, 0);
+    if (test.kind !== "closure" || !isSelfContained(test)) return searched;
+    const shape = method.startsWith("find")
+      ? lazyShape(() => itemShape(shapeOfUnknown(self)))
+      : undefined;
+    return derive(self, `.${method}(${canonicalText(test)})`, [], shape);
+  }
+  if (method === "concat") {
+    return isList() || argument(call, 0).kind === "list"
+      ? asList()
+      : { ...run.unknown(self.cause, self.shape), parts: [self, ...call.args] };
+  }
+  if (method === "slice")
+    return run.lazy(() => (isList() ? asList() : pureResult(self, method, call)) ?? run.unknown());
+  return PURE_METHODS.has(method) ||
+    method === "join" ||
+    (method === "has" && self.term.scope === "state")
+    ? pureResult(self, method, call)
+    : undefined;
+}
+
+/** The same pure call on the same state gives the same term, so guards on it can exclude each other. */
+function pureResult(self: Unknown, method: string, call: Call): Value {
+  const { run, args } = call;
+  run.mayThrow();
+  const texts = args.map((value) => {
+    if (value instanceof RegularExpression) return value.text;
+    return value.kind === "primitive"
+      ? JSON.stringify(value.value)
+      : value.kind === "unknown"
+        ? ""
+        : undefined;
+  });
+  const shape = resultShapeOf(self, method);
+  if (texts.includes(undefined)) return run.unknown(self.cause, shape);
+  return derive(
+    self,
+    `.${method}(${texts.join()})`,
+    args.filter((value) => value.kind === "unknown"),
+    shape,
+  );
+}
+
+function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
+  if (method === "at") return lazyShape(() => itemShape(shapeOfUnknown(self)));
+  if (method === "split") return () => ({ kind: "list", item: STRING });
+  if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
+  return /ndexOf$/.test(method) ? undefined : method === "slice" ? self.shape : STRING;
+}
+
+/** Whether a callback uses no name but its own parameters. */
+function isSelfContained({ node }: Closure): boolean {
+  const parameters = new Set(node.parameters.map(({ name }) => excerpt(name)));
+  let isClosed = true;
+  walk(node.body ?? node, (part) => {
+    const isMemberName = ts.isPropertyAccessExpression(part.parent) && part.parent.name === part;
+    if (
+      (ts.isIdentifier(part) && !isMemberName && !parameters.has(part.text)) ||
+      part.kind === ts.SyntaxKind.ThisKeyword
+    )
+      isClosed = false;
+  });
+  return isClosed;
+}
+
+function canonicalText({ node }: Closure): string {
+  return excerpt(node.body ?? node, 1000);
+}

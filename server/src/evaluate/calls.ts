@@ -1,0 +1,144 @@
+import ts from "typescript";
+import { anyOf } from "../model/guard";
+import { declare, withDefault } from "./assignments";
+import { callOnUnknown } from "./builtins/unknown-methods";
+import { choose } from "./choice";
+import { instantiateClass } from "./classes";
+import { withType } from "./declared-types";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { listOf, newList } from "./lists";
+import { getComputed } from "./members";
+import { type Receiver, Scope } from "./scope";
+import { lazyShape, resultShape } from "./shape";
+import { evaluateReturned, executeBody } from "./statements";
+import { declaredName, lastName } from "./syntax";
+import { shapeOfUnknown } from "./unknowns";
+import {
+  argument,
+  type Call,
+  type Closure,
+  isNullish,
+  type Single,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "./values";
+
+/** How often a function may call itself on conditions that the code does not decide. */
+const UNDECIDED_RECURSION = 2;
+
+export function callValue(callee: Value, call: Call): Value {
+  const { run, node } = call;
+  return run.each(callee, (single) => {
+    if (single.kind === "closure") return callClosure(single, call);
+    if (single.kind === "native" && single.call) return single.call(call);
+    if (single.kind === "unknown") return callUnknown(single, undefined, call);
+    if (!isNullish(single)) return run.unknown();
+    if (ts.isOptionalChain(node)) return UNDEFINED;
+    // A function that is certainly missing is half-typed code, or set by code that is not followed.
+    return run.single(callee)
+      ? run.unknown({
+          kind: "missing",
+          reason: "the function is not defined where it is called",
+          node,
+        })
+      : run.throw();
+  });
+}
+
+export function callMethod(self: Single, key: Value, call: Call, keyNode?: ts.Node): Value {
+  const name = call.run.single(key);
+  if (self.kind === "unknown" && name?.kind === "primitive")
+    return callOnUnknown(self, String(name.value), call);
+  return callValue(getComputed(call.run, self, key, keyNode), { ...call, self });
+}
+
+/** Calls a function that the code handed to a built-in. */
+export function callBack(callee: Value, call: Call, ...args: Value[]): Value {
+  return callValue(callee, { run: call.run, node: call.node, args });
+}
+
+export function construct(callee: Value, call: Call): Value {
+  const { run, node } = call;
+  return run.each(callee, (single) => {
+    if (single.kind === "class") return instantiateClass(single, call);
+    if (single.kind === "native" && single.construct) return single.construct(call);
+    if (single.kind !== "unknown") return run.unknown();
+    const made = callUnknown(single, undefined, call);
+    const name = ts.isNewExpression(node) ? lastName(node.expression) : undefined;
+    return made.kind === "unknown" && name
+      ? { ...made, shape: () => ({ kind: "named", name }) }
+      : made;
+  });
+}
+
+export function callUnknown(callee: Unknown, method: string | undefined, call: Call): Value {
+  const { run, node, args } = call;
+  run.mayThrow();
+  const known = run.library.unknownCall(callee, method, call);
+  if (known) return known;
+  const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
+  return { ...run.unknown({ ...callee.cause, node }, shape), from: { owner: callee, args } };
+}
+
+export function callClosure(
+  closure: Closure,
+  call: Call,
+  callSuper?: Receiver["callSuper"],
+): Value {
+  const { run } = call;
+  const { node } = closure;
+  const refusal = refuse(run, closure, call.node);
+  if (refusal || !node.body) return refusal ?? run.unknown();
+  const scope = new Scope("function", closure.scope, run.birth());
+  if (!ts.isArrowFunction(node))
+    scope.receiver = { self: call.self ?? UNDEFINED, home: closure.home, callSuper };
+  run.calls.push({ closure, path: run.path });
+  bindParameters(node, call, scope);
+  const result = ts.isBlock(node.body)
+    ? runBlock(run, node.body, scope)
+    : evaluateReturned(run, node.body, scope);
+  run.calls.pop();
+  if (node.asteriskToken)
+    return run.unknown({ kind: "data", reason: "generators are not followed", node });
+  return withType(run, result, node.type, scope);
+}
+
+function refuse(run: Interpreter, closure: Closure, node: ts.Node): Value | undefined {
+  if (run.exhausted) return run.giveUp("evaluation steps", node);
+  if (run.calls.length > LIMITS.callDepth) return run.giveUp("calls within calls", node);
+  const undecided = run.calls.filter(
+    (active) => active.closure === closure && active.path !== run.path,
+  );
+  if (undecided.length < UNDECIDED_RECURSION) return undefined;
+  const reason = `\`${declaredName(closure.node) ?? "the function"}\` calls itself`;
+  return run.unknown({ kind: "limit", reason, node });
+}
+
+function bindParameters(node: ts.FunctionLikeDeclaration, call: Call, scope: Scope): void {
+  const { run } = call;
+  valueParameters(node).forEach((parameter, index) => {
+    const given = parameter.dotDotDotToken
+      ? call.items
+        ? newList(run, call.items.slice(index))
+        : listOf(run, call.args.slice(index))
+      : withDefault(run, argument(call, index), parameter.initializer, scope);
+    declare(run, parameter, given, scope);
+  });
+}
+
+/** The parameters without TypeScript's `this`. */
+export function valueParameters(node: ts.SignatureDeclaration): readonly ts.ParameterDeclaration[] {
+  const [first] = node.parameters;
+  return first && ts.isIdentifier(first.name) && first.name.text === "this"
+    ? node.parameters.slice(1)
+    : node.parameters;
+}
+
+function runBlock(run: Interpreter, body: ts.Block, scope: Scope): Value {
+  const returns = executeBody(run, body.statements, scope);
+  if (run.path !== false) returns.push({ when: run.path, value: UNDEFINED });
+  run.path = anyOf(returns.map(({ when }) => when));
+  return choose(returns);
+}

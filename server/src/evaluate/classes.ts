@@ -1,0 +1,233 @@
+import ts from "typescript";
+import { type Guard, tested } from "../model/guard";
+import { callClosure, construct, valueParameters } from "./calls";
+import { valueOfType } from "./declared-types";
+import { evaluate, makeClosure } from "./expressions";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { propertyKey } from "./literals";
+import { getMember } from "./members";
+import { newObject, putComputed, putEntry } from "./objects";
+import { type Receiver, Scope } from "./scope";
+import { declaredName, hasModifier } from "./syntax";
+import { derive } from "./unknowns";
+import {
+  argument,
+  type Call,
+  type ClassValue,
+  type Closure,
+  type ObjectValue,
+  primitive,
+  type Single,
+  UNDEFINED,
+  type Value,
+} from "./values";
+
+const CONSTRUCTOR = "constructor";
+
+export function defineClass(
+  run: Interpreter,
+  node: ts.ClassLikeDeclaration,
+  scope: Scope,
+): ClassValue {
+  const extended = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
+    ?.types[0];
+  const parent = extended && evaluate(run, extended.expression, scope);
+  const type: ClassValue = {
+    kind: "class",
+    node,
+    scope,
+    parent,
+    statics: newObject(run),
+    methods: new Map(),
+  };
+  run.made.set(node, type);
+  if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? "default", type);
+  for (const member of node.members) {
+    const isMethod =
+      ts.isMethodDeclaration(member) ||
+      ts.isGetAccessor(member) ||
+      ts.isConstructorDeclaration(member);
+    if (!isMethod || !member.body) continue;
+    const name = member.name
+      ? run.single(propertyKey(run, member.name, scope))
+      : primitive(CONSTRUCTOR);
+    if (name?.kind !== "primitive") continue;
+    const value = makeClosure(run, member, scope, type);
+    if (isStatic(member))
+      putEntry(type.statics, String(name.value), {
+        when: true,
+        value,
+        getter: ts.isGetAccessor(member),
+      });
+    else type.methods.set(String(name.value), value);
+  }
+  initialiseFields(run, type, type.statics, type);
+  return type;
+}
+
+export function instantiateClass(type: ClassValue, call: Call): Value {
+  const self: ObjectValue = { ...newObject(call.run, call.node), class: type };
+  call.run.instances.set(type.node, self);
+  runConstructor(type, self, call, 0);
+  return self;
+}
+
+/** An instance made with unknown arguments of their declared types, as an injector would. */
+export function injectedInstance(run: Interpreter, type: ClassValue): Value {
+  const known = run.shared.get(type);
+  if (known) return known;
+  const build = (): Value => {
+    const constructor = findMethod(run, type, CONSTRUCTOR);
+    return instantiateClass(type, {
+      run,
+      node: type.node,
+      args: constructor ? unknownArguments(run, constructor) : [],
+    });
+  };
+  const instance = run.lazy(() => run.begin("build", build), true);
+  run.shared.set(type, instance);
+  return instance;
+}
+
+export function unknownArguments(run: Interpreter, { node, scope }: Closure): Value[] {
+  return valueParameters(node).map((parameter) => valueOfType(run, parameter, scope));
+}
+
+export function classMember(
+  run: Interpreter,
+  type: ClassValue,
+  key: string,
+  node: ts.Node | undefined,
+): Value {
+  const owner = lineage(run, type).find(({ statics }) => statics.properties.has(key));
+  if (owner) return getMember(run, owner.statics, key, node);
+  if (key === "name") return primitive(declaredName(type.node) ?? "", node);
+  const foreign = lineage(run, type).at(-1)?.parent;
+  return foreign ? getMember(run, foreign, key, node) : UNDEFINED;
+}
+
+/** A member that an instance gets from its class, or from the foreign class that this extends. */
+export function inheritedMember(
+  run: Interpreter,
+  self: ObjectValue,
+  key: string,
+  node: ts.Node | undefined,
+  from: ClassValue | undefined = self.class,
+): Value | undefined {
+  if (key === CONSTRUCTOR) return self.class;
+  const method = from && findMethod(run, from, key);
+  if (!method) return self.base && getMember(run, self.base, key, node);
+  return ts.isGetAccessor(method.node)
+    ? callClosure(method, { run, node: method.node, args: [], self })
+    : method;
+}
+
+export function superMember(
+  run: Interpreter,
+  receiver: Receiver | undefined,
+  name: ts.MemberName,
+): Value {
+  const self = receiver && run.single(receiver.self);
+  const parent = receiver?.home?.parent && run.single(receiver.home.parent);
+  if (self?.kind !== "object")
+    return parent ? getMember(run, parent, name.text, name) : run.unknown();
+  if (parent?.kind === "class")
+    return inheritedMember(run, self, name.text, name, parent) ?? UNDEFINED;
+  return self.base ? getMember(run, self.base, name.text, name) : run.unknown();
+}
+
+export function findMethod(run: Interpreter, type: ClassValue, name: string): Closure | undefined {
+  return lineage(run, type)
+    .find(({ methods }) => methods.has(name))
+    ?.methods.get(name);
+}
+
+export function isInstance(run: Interpreter, value: Single, type: Single): Guard {
+  if (value.kind === "unknown") {
+    return type.kind === "unknown"
+      ? tested(derive(value, " instanceof ", [type]).term)
+      : run.chance();
+  }
+  if (type.kind === "native")
+    return type.recognises?.(value) ?? (value.kind !== "primitive" && run.chance());
+  if (value.kind !== "object" || !value.class)
+    return value.kind === "native" && type.kind === "unknown" && run.chance();
+  return type.kind === "class"
+    ? lineage(run, value.class).includes(type)
+    : value.base !== undefined && run.chance();
+}
+
+/** The class and those of the project that it extends, nearest first. */
+function lineage(run: Interpreter, type: ClassValue): ClassValue[] {
+  const classes = new Set([type]);
+  for (const { parent } of classes) {
+    const next = parent && run.single(parent);
+    if (next?.kind === "class") classes.add(next);
+  }
+  return [...classes];
+}
+
+function runConstructor(type: ClassValue, self: ObjectValue, call: Call, depth: number): void {
+  const { run } = call;
+  if (depth + run.calls.length > LIMITS.callDepth)
+    return void run.giveUp("calls within calls", call.node);
+  const constructor = type.methods.get(CONSTRUCTOR);
+  const initialise = (): void => {
+    if (constructor) storeParameterProperties(run, constructor, self, call);
+    initialiseFields(run, type, self, self);
+  };
+  const callSuper = (args: readonly Value[], node: ts.Node): void => {
+    const parent = type.parent && run.single(type.parent);
+    if (parent?.kind === "class") runConstructor(parent, self, { run, node, args }, depth + 1);
+    else if (type.parent) self.base = construct(type.parent, { run, node: call.node, args });
+    initialise();
+  };
+  if (!constructor) return callSuper(call.args, call.node);
+  if (!type.parent) initialise();
+  callClosure(constructor, { ...call, self }, callSuper);
+}
+
+function storeParameterProperties(
+  run: Interpreter,
+  { node, scope }: Closure,
+  self: ObjectValue,
+  call: Call,
+): void {
+  node.parameters.forEach((parameter, index) => {
+    if (!ts.isParameterPropertyDeclaration(parameter, node)) return;
+    const isDefaulted = index >= call.args.length && parameter.initializer;
+    const value = isDefaulted ? evaluate(run, isDefaulted, scope) : argument(call, index);
+    putEntry(self, parameter.name.text, { when: true, value, key: parameter.name });
+  });
+}
+
+function initialiseFields(
+  run: Interpreter,
+  type: ClassValue,
+  target: ObjectValue,
+  self: Value,
+): void {
+  const scope = new Scope("function", type.scope, run.birth());
+  scope.receiver = { self, home: type };
+  for (const member of type.node.members) {
+    if (!ts.isPropertyDeclaration(member) || isStatic(member) !== (self === type)) continue;
+    const { name, initializer } = member;
+    const isInherited =
+      !initializer && !ts.isComputedPropertyName(name) && target.properties.has(name.text);
+    if (isInherited || hasModifier(member, ts.SyntaxKind.AbstractKeyword)) continue;
+    // A field with no initialiser may be filled by an injector, or by a method that is not followed.
+    const unset = self === type ? UNDEFINED : valueOfType(run, member, scope);
+    const value = initializer ? evaluate(run, initializer, scope) : unset;
+    putComputed(run, target, propertyKey(run, name, scope), {
+      when: true,
+      value,
+      key: name,
+      expression: initializer,
+    });
+  }
+}
+
+function isStatic(member: ts.ClassElement): boolean {
+  return hasModifier(member, ts.SyntaxKind.StaticKeyword);
+}

@@ -1,0 +1,87 @@
+import ts from "typescript";
+import { injectedInstance } from "./classes";
+import { type Interpreter, isPending } from "./interpreter";
+import { choose } from "./choice";
+import { type Scope, TYPE_PREFIX } from "./scope";
+import {
+  alternativesOf,
+  ANY,
+  lazyShape,
+  literalsOf,
+  presentAlternatives,
+  type Shape,
+} from "./shape";
+import { excerpt } from "./syntax";
+import { readType, TypeDeclaration } from "./type-reader";
+import { shapeOfUnknown } from "./unknowns";
+import type { Cause, Unknown, Value } from "./values";
+
+type Typed =
+  | ts.ParameterDeclaration
+  | ts.PropertyDeclaration
+  | ts.VariableDeclaration
+  | ts.FunctionDeclaration;
+
+/** Gives the unknowns in a value the type that an annotation or a cast claims for them. */
+export function withType(
+  run: Interpreter,
+  value: Value,
+  type: ts.TypeNode | undefined,
+  scope: Scope,
+): Value {
+  if (!type) return value;
+  if (value.kind === "choice") {
+    const isOpen = value.options.some((option) => option.value.kind === "unknown");
+    return isOpen
+      ? choose(
+          value.options.map((option) => ({
+            ...option,
+            value: withType(run, option.value, type, scope),
+          })),
+        )
+      : value;
+  }
+  if (isPending(value))
+    return run.lazy(() => withType(run, run.force(value), type, scope), value.foreign);
+  if (value.kind !== "unknown") return value;
+  return {
+    ...value,
+    shape: lazyShape(() => morePrecise(shapeOfUnknown(value), readType(run, type, scope))),
+  };
+}
+
+/** What stands for a parameter or a field that no visible code sets: its class, or an unknown. */
+export function valueOfType(run: Interpreter, declaration: Typed, scope: Scope): Value {
+  const { type, name } = declaration;
+  const text = name ? excerpt(name) : "…";
+  const cause: Cause = {
+    kind: "parameter",
+    reason: `nothing in the project says what \`${text}\` is`,
+    node: declaration,
+  };
+  const declared = lazyShape(() => (type ? readType(run, type, scope) : ANY));
+  const shape = ts.isFunctionDeclaration(declaration)
+    ? (): Shape => ({ kind: "function", result: declared })
+    : declared;
+  const unknown: Unknown = run.unknown(cause, shape, text);
+  if (!type || !(ts.isTypeReferenceNode(type) || ts.isUnionTypeNode(type))) return unknown;
+  return run.lazy(() => {
+    const [only, other] = presentAlternatives(shape());
+    return only?.kind === "instance" && !other ? injectedInstance(run, only.class) : unknown;
+  }, true);
+}
+
+export function declareType(
+  run: Interpreter,
+  node: ts.TypeAliasDeclaration | ts.InterfaceDeclaration,
+  scope: Scope,
+): void {
+  scope.declare(TYPE_PREFIX + node.name.text, new TypeDeclaration(run, node, scope));
+}
+
+function morePrecise(own: Shape, claimed: Shape): Shape {
+  if (alternativesOf(claimed).some(({ kind }) => kind === "any")) return own;
+  const isOwnExact =
+    literalsOf(own) !== undefined || (own.kind === "object" && own.enforced === true);
+  return isOwnExact && !literalsOf(claimed) ? own : claimed;
+}

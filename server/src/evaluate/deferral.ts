@@ -1,0 +1,85 @@
+import ts from "typescript";
+import { type Interpreter, isPending } from "./interpreter";
+import { argumentsOf, isWrapper, unwrap } from "./syntax";
+import type { Call, Value } from "./values";
+
+/**
+ * Whether a call can wait until its result is needed. It can when it has no way to change, or to
+ * read, anything that is being followed: most of a node's work is like that and never runs.
+ */
+export function canDefer(
+  callee: Value | undefined,
+  receiver: Value | undefined,
+  call: Call,
+): boolean {
+  const { run, node } = call;
+  const subject = callee ?? receiver;
+  if (!subject || run.activity.eager || run.wanted.has(node)) return false;
+  if (run.activity.taskSince === undefined) {
+    // While a graph is built, a call can add to a builder in any module-level variable.
+    if (!callee || !isForeign(callee) || isStatement(node)) return false;
+  } else if (!isOutsideTask(run, subject)) return false;
+  const written = argumentsOf(node);
+  return (
+    written.length === call.args.length &&
+    call.args.every((value, index) => isInert(run, value, written[index]))
+  );
+}
+
+function isForeign(value: Value): boolean {
+  return isPending(value) && value.foreign;
+}
+
+function isOutsideTask(run: Interpreter, value: Value): boolean {
+  if (isForeign(value)) return true;
+  const known = value.kind === "lazy" ? value.result : value;
+  if (known?.kind === "closure") return run.isShared(known.scope.birth);
+  if (known?.kind === "object") return run.isShared(known.birth);
+  return known?.kind === "class";
+}
+
+/** Whether the callee can do nothing through this argument that the caller would notice. */
+function isInert(run: Interpreter, value: Value, written: ts.Node | undefined): boolean {
+  const expression = written && ts.isExpression(written) ? unwrap(written) : undefined;
+  switch (value.kind) {
+    case "primitive":
+    case "unknown":
+      return true;
+    case "choice":
+      return value.options.every((option) => isInert(run, option.value, undefined));
+    case "lazy":
+      if (value.result) return isInert(run, value.result, written);
+      // The result of a call or a template has no other name through which a change could show.
+      return (
+        (value.foreign && run.activity.taskSince !== undefined) ||
+        (expression !== undefined && isTemporary(expression))
+      );
+    case "object":
+      if (run.isShared(value.birth)) return true;
+      if (expression === undefined || !ts.isObjectLiteralExpression(expression)) return false;
+      return [...value.properties.values()]
+        .flat()
+        .every((entry) => !entry.source && isInert(run, entry.value, entry.expression));
+    case "list":
+      if (run.isShared(value.birth)) return true;
+      if (expression === undefined || !ts.isArrayLiteralExpression(expression)) return false;
+      return value.items.every((item, index) =>
+        isInert(run, item.value, expression.elements[index]),
+      );
+    case "closure":
+    case "class":
+      return run.isShared(value.scope.birth);
+    case "native":
+      return run.activity.taskSince !== undefined;
+  }
+}
+
+function isTemporary(expression: ts.Expression): boolean {
+  return !ts.isIdentifier(expression) && !ts.isPropertyAccessExpression(expression);
+}
+
+function isStatement(node: ts.Node): boolean {
+  let { parent } = node;
+  while (isWrapper(parent) || ts.isVoidExpression(parent)) parent = parent.parent;
+  return ts.isExpressionStatement(parent);
+}

@@ -1,0 +1,332 @@
+import type ts from "typescript";
+import {
+  and,
+  anyOf,
+  type Guard,
+  GuardTooLarge,
+  not,
+  or,
+  satisfiable,
+  tested,
+} from "../model/guard";
+import type { Project } from "../source/project";
+import { choose } from "./choice";
+import { LIMITS } from "./limits";
+import type { Module } from "./modules";
+import type { LazyShape } from "./shape";
+import { DATA, newTerm } from "./unknowns";
+import {
+  type Birth,
+  type Call,
+  type Cause,
+  type Closure,
+  type Lazy,
+  type Option,
+  type Single,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "./values";
+
+/** What a library adds to the language. */
+export interface Library {
+  knows(specifier: string): boolean;
+  /** An export of a package that it knows. */
+  exported(specifier: string, name: string, from: string): Value | undefined;
+  /** May give the result of a call into unknown code. `method` is the name after the dot. */
+  unknownCall(callee: Unknown, method: string | undefined, call: Call): Value | undefined;
+}
+
+/** A stretch of evaluation with a budget of its own: a module, an entry point, or a task. */
+export interface Activity {
+  /** Set for code that runs while the graph runs. Anything born earlier is shared with others. */
+  readonly taskSince: number | undefined;
+  /** Calls are never put off, so that every effect is seen. */
+  readonly eager: boolean;
+  steps: number;
+  /** Effects that were lost to a limit. */
+  readonly troubles: Cause[];
+}
+
+/** A loop body that is evaluated once for any number of turns. */
+export interface Repetition {
+  readonly since: number;
+  readonly twice: Guard;
+}
+
+const TASK_AGE = 2 ** 40;
+
+interface Handler {
+  thrown: Guard;
+  failure?: Guard;
+}
+
+/**
+ * Evaluates all ways through the code at once. `path` is the condition under which the current
+ * statement runs, and every effect is recorded under it, so no state is copied at a branch.
+ */
+export class Interpreter {
+  path: Guard = true;
+  activity: Activity = { taskSince: undefined, eager: false, steps: 0, troubles: [] };
+  repetition: Repetition | undefined;
+  nesting = 0;
+  readonly calls: { readonly closure: Closure; readonly path: Guard }[] = [];
+  readonly modules = new Map<string, Module>();
+  /** Values that are one for the whole evaluation, such as unknown globals. */
+  readonly shared = new Map<unknown, Value>();
+  /** Calls that must run even where their result is not used, and whether they have. */
+  readonly wanted = new Map<ts.Node, boolean>();
+  /** The last value made from each function or class, and the last instance of each class. */
+  readonly made = new Map<ts.Node, Value>();
+  readonly instances = new Map<ts.Node, Value>();
+  private handler: Handler | undefined;
+  private serial = 0;
+  private totalSteps = 0;
+
+  constructor(
+    readonly project: Project,
+    readonly library: Library,
+  ) {}
+
+  birth(): Birth {
+    // What is built is older than every task, even when a task is the first to need it.
+    const age = this.activity.taskSince === undefined ? 0 : TASK_AGE;
+    return { serial: ++this.serial + age, path: this.path };
+  }
+
+  /** The condition under which an effect on something of this birth happens. */
+  pathSince(birth: Birth): Guard {
+    return birth.path === this.path || this.path;
+  }
+
+  /** Whether a task is looking at something that outlives it. */
+  isShared(birth: Birth): boolean {
+    return birth.serial < (this.activity.taskSince ?? 0);
+  }
+
+  unknown(cause: Cause = DATA, shape?: LazyShape, text = "…"): Unknown {
+    const scope = this.activity.taskSince === undefined ? "run" : "task";
+    const term = newTerm({ scope, text, perItem: this.repetition !== undefined });
+    return { kind: "unknown", term, cause, shape };
+  }
+
+  /** A condition that can go either way. */
+  chance(): Guard {
+    return tested(this.unknown().term);
+  }
+
+  can(guard: Guard): boolean {
+    return satisfiable(and(this.path, guard));
+  }
+
+  must(guard: Guard): boolean {
+    return guard === true || !this.can(not(guard));
+  }
+
+  step(): void {
+    this.activity.steps++;
+    this.totalSteps++;
+  }
+
+  get exhausted(): boolean {
+    return this.activity.steps > LIMITS.steps || this.totalSteps > LIMITS.stepsPerFile;
+  }
+
+  /** Notes that code was skipped at a limit, and stands for what it would have given. */
+  giveUp(limit: string, node: ts.Node | undefined): Unknown {
+    const cause: Cause = { kind: "limit", reason: `the code is past the limit on ${limit}`, node };
+    if (this.activity.troubles.length === 0) this.activity.troubles.push(cause);
+    return this.unknown(cause);
+  }
+
+  /** Runs `body` where `guard` holds. Afterwards the path is what is left of both sides. */
+  under<T>(guard: Guard, body: () => T): T | undefined {
+    if (guard === true) return body();
+    const entry = this.path;
+    const start = and(entry, guard);
+    if (!satisfiable(start)) return undefined;
+    this.path = start;
+    const result = body();
+    this.path = this.path === start ? entry : or(this.path, and(entry, not(guard)));
+    return result;
+  }
+
+  branch(condition: Guard, ifTrue: () => Value, ifFalse: () => Value): Value {
+    const options = [
+      { when: condition, value: ifTrue },
+      { when: not(condition), value: ifFalse },
+    ];
+    return this.split(
+      options.filter(({ when }) => this.can(when)),
+      (side) => side(),
+    );
+  }
+
+  /** Runs `map` for each thing that the value can be here. */
+  each(value: Value, map: (single: Single) => Value): Value {
+    const forced = this.force(value);
+    return forced.kind === "choice" ? this.split(this.options(forced), map) : map(forced);
+  }
+
+  /** The condition under which the value is something that passes `test`. */
+  where(value: Value, test: (single: Single) => Guard): Guard {
+    return anyOf(this.options(value).map((option) => and(option.when, test(option.value))));
+  }
+
+  options(value: Value): Option<Single>[] {
+    const forced = this.force(value);
+    if (forced.kind !== "choice") return [{ when: true, value: forced }];
+    const options = forced.options
+      .filter(({ when }) => this.can(when))
+      .flatMap((outer) =>
+        this.options(outer.value).map((inner) => ({
+          when: and(outer.when, inner.when),
+          value: inner.value,
+        })),
+      )
+      .filter(({ when }) => this.can(when));
+    return options.length === 1 ? options.map((only) => ({ ...only, when: true })) : options;
+  }
+
+  /** The value, if it can be only one thing here. */
+  single(value: Value): Single | undefined {
+    const options = this.options(value);
+    return options.length === 1 ? options[0]?.value : undefined;
+  }
+
+  force(value: Value): Exclude<Value, Lazy> {
+    let current = value;
+    while (current.kind === "lazy") {
+      const { compute } = current;
+      if (compute) {
+        current.compute = undefined;
+        current.result = this.force(compute());
+      }
+      current = current.result ?? this.unknown({ kind: "missing", reason: "it depends on itself" });
+    }
+    return current;
+  }
+
+  lazy(compute: () => Value, foreign = false): Lazy {
+    const { activity, repetition } = this;
+    const inContext = (): Value => this.within(activity, compute, repetition);
+    return { kind: "lazy", compute: inContext, foreign };
+  }
+
+  /** Computes now if the inputs are at hand, and otherwise when the result is needed. */
+  after(inputs: readonly Value[], compute: () => Value): Value {
+    const pending = inputs.filter(isPending);
+    if (pending.length === 0) return compute();
+    return this.lazy(
+      compute,
+      pending.length === inputs.length && pending.every((input) => input.foreign),
+    );
+  }
+
+  /** Runs `body` as an activity of its own, apart from whatever is being evaluated. */
+  begin(kind: "build" | "task", body: () => Value): Value {
+    return this.within(this.newActivity(kind), body);
+  }
+
+  newActivity(kind: "build" | "task", eager = false): Activity {
+    const taskSince = kind === "task" ? ++this.serial + TASK_AGE : undefined;
+    return { taskSince, eager, steps: 0, troubles: [] };
+  }
+
+  repeat<T>(twice: Guard, body: () => T): T {
+    const outer = this.repetition;
+    this.repetition = { since: this.birth().serial, twice: or(twice, outer?.twice ?? false) };
+    const result = body();
+    this.repetition = outer;
+    return result;
+  }
+
+  /** Runs `body`, then `recover` wherever it threw. */
+  attempt(body: () => Value, recover: () => Value): Value {
+    const outer = this.handler;
+    const handler: Handler = { thrown: false };
+    this.handler = handler;
+    const value = body();
+    this.handler = outer;
+    if (!satisfiable(handler.thrown)) return value;
+    const succeeded = this.path;
+    this.path = handler.thrown;
+    const recovered = recover();
+    const options = [
+      { when: succeeded, value },
+      { when: this.path, value: recovered },
+    ];
+    this.path = or(succeeded, this.path);
+    return choose(options);
+  }
+
+  throw(): Value {
+    if (this.handler) this.handler.thrown = or(this.handler.thrown, this.path);
+    this.path = false;
+    return UNDEFINED;
+  }
+
+  /** Unknown code can throw. That matters only where something catches it. */
+  mayThrow(): void {
+    if (this.handler) this.under((this.handler.failure ??= this.chance()), () => this.throw());
+  }
+
+  private split<T>(options: readonly Option<T>[], map: (value: T) => Value): Value {
+    const [first] = options;
+    if (!first) return UNDEFINED;
+    if (options.length === 1) return map(first.value);
+    const entry = this.path;
+    const ends: Guard[] = [];
+    const results: Option[] = [];
+    let narrowed = false;
+    for (const { when, value } of options) {
+      const start = (this.path = and(entry, when));
+      const result = map(value);
+      if (this.path !== false) results.push({ when, value: result });
+      narrowed ||= this.path !== start;
+      ends.push(this.path);
+    }
+    this.path = narrowed ? anyOf(ends) : entry;
+    return choose(results);
+  }
+
+  /** Runs `body` on a path of its own. A limit that is hit inside does not reach the caller. */
+  within(activity: Activity, body: () => Value, repetition?: Repetition): Value {
+    const { path, handler, nesting, activity: outerActivity, repetition: outerRepetition } = this;
+    const depth = this.calls.length;
+    Object.assign(this, { path: true, handler: undefined, activity, repetition });
+    try {
+      const value = body();
+      return this.path === true ? value : coverAll(value, this.path);
+    } catch (error) {
+      if (error instanceof GuardTooLarge) return this.giveUp("combined conditions", undefined);
+      if (error instanceof RangeError) return this.giveUp("nesting", undefined);
+      throw error;
+    } finally {
+      Object.assign(this, {
+        path,
+        handler,
+        nesting,
+        activity: outerActivity,
+        repetition: outerRepetition,
+      });
+      this.calls.length = depth;
+    }
+  }
+}
+
+export function isPending(value: Value): value is Lazy {
+  return value.kind === "lazy" && value.compute !== undefined;
+}
+
+/** A call that was put off is taken to return, so its last option also covers where it throws. */
+function coverAll(value: Value, returns: Guard): Value {
+  if (value.kind !== "choice") return value;
+  const last = value.options.length - 1;
+  return choose(
+    value.options.map((option, index) => ({
+      value: option.value,
+      when: index === last ? or(option.when, not(returns)) : and(option.when, returns),
+    })),
+  );
+}

@@ -1,0 +1,21 @@
+/** Budgets of the evaluator. Past one, a value is unknown and the graph says so. */
+export const LIMITS = {
+  /** Expressions evaluated for one module, one entry into a function, or one task. */
+  steps: 300_000,
+  /** Expressions evaluated for all the graphs of one file. */
+  stepsPerFile: 5_000_000,
+  /** Turns of one loop. */
+  turns: 20_000,
+  /** Turns of a loop that run-time data can leave early. */
+  uncertainTurns: 64,
+  /** Calls within calls. */
+  callDepth: 60,
+  /** Expressions within expressions, across calls. A chain of method calls counts once. */
+  nesting: 600,
+  /** Items of a list, and characters of a string, that are kept one by one. */
+  size: 20_000,
+  /** Results of one arithmetic or string operation that are kept apart. */
+  combinations: 64,
+  /** Callers of one function whose arguments are used. */
+  callers: 8,
+} as const;

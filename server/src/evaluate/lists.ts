@@ -1,0 +1,195 @@
+import { and, anyOf, type Guard, or } from "../model/guard";
+import { firstOf, identityOf } from "./choice";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { itemShape, lazyShape, type LazyShape } from "./shape";
+import { lengthAbove, newTerm, shapeOfUnknown } from "./unknowns";
+import {
+  certain,
+  type Item,
+  type ListValue,
+  primitive,
+  type Single,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "./values";
+
+export function newList(
+  run: Interpreter,
+  items: Item[],
+  collection: ListValue["collection"] = "array",
+): ListValue {
+  const kept =
+    items.length > LIMITS.size
+      ? anyNumberOf(run, run.giveUp("the length of a list", undefined))
+      : items;
+  return { kind: "list", collection, items: kept, birth: run.birth() };
+}
+
+export function listOf(run: Interpreter, values: readonly Value[]): ListValue {
+  return newList(run, values.map(certain));
+}
+
+/** What iterating over the value gives. An unknown is a list of any length. */
+export function itemsOf(run: Interpreter, value: Value): Item[] {
+  const options = run.options(value);
+  const [first] = options;
+  if (first && options.length === 1) return itemsOfSingle(run, first.value);
+  // Lists that grew from one another share items, which must not be counted once for each.
+  const merged: Item[] = [];
+  const places = new Map<Value, number[]>();
+  for (const option of options) {
+    const used = new Map<Value, number>();
+    for (const item of narrowItems(itemsOfSingle(run, option.value), option.when)) {
+      const nth = used.get(item.value) ?? 0;
+      used.set(item.value, nth + 1);
+      const known = places.get(item.value) ?? [];
+      const place = (known[nth] ??= merged.length);
+      places.set(item.value, known);
+      const same = merged[place];
+      merged[place] = same
+        ? { ...same, when: or(same.when, item.when), twice: or(same.twice, item.twice) }
+        : item;
+    }
+  }
+  return merged;
+}
+
+export function narrowItems(items: readonly Item[], when: Guard): Item[] {
+  if (when === true) return [...items];
+  return items
+    .map((item) => ({ ...item, when: and(item.when, when), twice: and(item.twice, when) }))
+    .filter((item) => item.when !== false);
+}
+
+/** One item that stands for all those of an unknown list. */
+export function anyNumberOf(
+  run: Interpreter,
+  list: Unknown,
+  distinct = false,
+  shape?: LazyShape,
+): Item[] {
+  const { scope } = run.unknown().term;
+  const term = newTerm({ scope, text: `${list.term.text}[…]`, perItem: true, distinct });
+  const value: Unknown = {
+    kind: "unknown",
+    term,
+    cause: list.cause,
+    shape: shape ?? lazyShape(() => itemShape(shapeOfUnknown(list))),
+    from: { owner: list, args: [] },
+  };
+  return [{ value, when: lengthAbove(list, 0), twice: lengthAbove(list, 1), whole: list }];
+}
+
+/** Runs `body` for each item, once for an item that repeats. The index is known up to the first doubt. */
+export function forEachItem(
+  run: Interpreter,
+  items: readonly Item[],
+  body: (item: Item, index: Value) => void,
+): void {
+  let counted = true;
+  for (const [position, item] of items.entries()) {
+    if (run.path === false) return;
+    if (run.exhausted) return void run.giveUp("evaluation steps", undefined);
+    if (item.twice === false) {
+      run.under(item.when, () => body(item, counted ? primitive(position) : run.unknown()));
+    } else {
+      run.under(item.when, () => run.repeat(item.twice, () => body(item, run.unknown())));
+    }
+    counted &&= item.twice === false && run.must(item.when);
+  }
+}
+
+/** The items that an insertion made here adds to the list. */
+export function inserted(run: Interpreter, list: ListValue, items: readonly Item[]): Item[] {
+  const { repetition } = run;
+  const added = narrowItems(items, run.pathSince(list.birth));
+  if (!repetition || repetition.since < list.birth.serial) return added;
+  return added.map((item) => repeated(item, repetition.twice));
+}
+
+export function repeated(item: Item, twice: Guard): Item {
+  return { ...item, twice: or(item.twice, and(item.when, twice)) };
+}
+
+/** The values, if the list is exactly these here. */
+export function exactValues(run: Interpreter, items: readonly Item[]): Value[] | undefined {
+  const present = items.filter(({ when }) => when === true || run.can(when));
+  const isExact = present.every(({ when, twice }) => twice === false && run.must(when));
+  return isExact ? present.map(({ value }) => value) : undefined;
+}
+
+export function itemAt(run: Interpreter, items: readonly Item[], index: number): Value {
+  if (index < 0) return itemAt(run, items.toReversed(), -index - 1);
+  if (index === 0) return firstOf(items, UNDEFINED);
+  const exact = exactValues(run, items.slice(0, index + 1));
+  if (exact && (exact.length > index || items.length <= index + 1))
+    return exact[index] ?? UNDEFINED;
+  return exactValues(run, items)?.[index] ?? anyItem(run, items);
+}
+
+export function anyItem(run: Interpreter, items: readonly Item[]): Value {
+  const last = items.length - 1;
+  const options = items.map(({ when, value }, index) => ({
+    when: index === last ? when : and(when, run.chance()),
+    value,
+  }));
+  return firstOf(options, firstOf(items, UNDEFINED));
+}
+
+/** The length, as a choice where some items are in doubt. */
+export function lengthOf(run: Interpreter, items: readonly Item[]): Value {
+  const exact = exactValues(run, items);
+  if (exact) return primitive(exact.length);
+  return run.lazy(() => {
+    const repeats = anyOf(items.map(({ twice }) => twice));
+    // `atLeast[n]` is when more than `n` items are there.
+    const atLeast: Guard[] = [];
+    for (const { when } of items) {
+      for (let count = Math.min(atLeast.length, COUNTED_EXACTLY); count >= 0; count--) {
+        atLeast[count] = or(atLeast[count] ?? false, and(when, atLeast[count - 1] ?? true));
+      }
+    }
+    const many = run.unknown();
+    const options = atLeast.map((when, count) => ({
+      when,
+      value: count < COUNTED_EXACTLY ? primitive(count + 1) : many,
+    }));
+    return firstOf([{ when: repeats, value: many }, ...options.toReversed()], primitive(0));
+  });
+}
+
+/** Lengths above this are unknown where some items are in doubt. */
+const COUNTED_EXACTLY = 4;
+
+/** Drops later copies of an item, as a set does. */
+export function withoutRepeats(run: Interpreter, items: readonly Item[]): Item[] {
+  const seen = new Map<unknown, Item>();
+  for (const item of items) {
+    const value = run.single(item.value) ?? item.value;
+    const same = seen.get(identityOf(value));
+    if (same) seen.set(identityOf(value), { ...same, when: or(same.when, item.when) });
+    else if (value.kind !== "unknown")
+      seen.set(identityOf(value), {
+        ...item,
+        twice: value.kind === "primitive" ? false : item.twice,
+      });
+    else if (item.twice === false) seen.set(value.term, item);
+    else
+      seen.set(value.term, {
+        ...item,
+        value: { ...value, term: newTerm({ ...value.term, distinct: true }) },
+      });
+  }
+  return [...seen.values()];
+}
+
+function itemsOfSingle(run: Interpreter, value: Single): Item[] {
+  if (value.kind === "list") return value.items;
+  if (value.kind === "unknown") return anyNumberOf(run, value);
+  if (value.kind !== "primitive") return anyNumberOf(run, run.unknown());
+  return typeof value.value === "string"
+    ? Array.from(value.value, (character) => certain(primitive(character)))
+    : [];
+}

@@ -1,0 +1,106 @@
+import ts from "typescript";
+import { and, type Guard, or } from "../model/guard";
+import { assign, declare } from "./assignments";
+import { entriesOf } from "./builtins/objects";
+import { evaluate } from "./expressions";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { forEachItem, itemsOf } from "./lists";
+import { truthiness } from "./operators";
+import { Scope } from "./scope";
+import { breakable, declareVariables, execute, type Flow } from "./statements";
+
+/** Turns of `while (true)` that are followed once run-time data decides when it ends. */
+const ENDLESS_TURNS = 2;
+
+type Turn = (scope: Scope) => void;
+
+export function executeLoop(
+  run: Interpreter,
+  node: ts.IterationStatement,
+  scope: Scope,
+  flow: Flow,
+): void {
+  breakable(run, node, flow, (target) => {
+    const turn: Turn = (within) => {
+      run.step();
+      execute(run, node.statement, within, flow);
+      run.path = or(run.path, target.continued);
+      target.continued = false;
+    };
+    if (ts.isForOfStatement(node) || ts.isForInStatement(node)) iterate(run, node, scope, turn);
+    else
+      repeatWhile(run, node as ts.ForStatement | ts.WhileStatement | ts.DoStatement, scope, turn);
+  });
+}
+
+function iterate(run: Interpreter, node: ts.ForInOrOfStatement, outer: Scope, turn: Turn): void {
+  const subject = evaluate(run, node.expression, outer);
+  const items = ts.isForOfStatement(node)
+    ? itemsOf(run, subject)
+    : entriesOf(run, subject, (key) => key);
+  const { initializer } = node;
+  forEachItem(run, items, ({ value }) => {
+    const scope = new Scope("block", outer, run.birth());
+    if (!ts.isVariableDeclarationList(initializer)) assign(run, initializer, value, scope, node);
+    else
+      for (const declaration of initializer.declarations) declare(run, declaration, value, scope);
+    turn(scope);
+  });
+}
+
+/** Unrolls the loop while the code decides its condition, then takes the rest as one repetition. */
+function repeatWhile(
+  run: Interpreter,
+  node: ts.ForStatement | ts.WhileStatement | ts.DoStatement,
+  outer: Scope,
+  turn: Turn,
+): void {
+  let scope = new Scope("block", outer, run.birth());
+  const { initializer, incrementor, condition } = ts.isForStatement(node)
+    ? node
+    : { initializer: undefined, incrementor: undefined, condition: node.expression };
+  if (initializer && ts.isVariableDeclarationList(initializer))
+    declareVariables(run, initializer, scope);
+  else if (initializer) evaluate(run, initializer, scope);
+  const test = (): Guard => !condition || truthiness(run, evaluate(run, condition, scope));
+  const advance = (): void => {
+    turn(scope);
+    scope = nextTurnScope(run, scope);
+    if (incrementor && run.path !== false) evaluate(run, incrementor, scope);
+  };
+  const isEndless = !condition || condition.kind === ts.SyntaxKind.TrueKeyword;
+  if (ts.isDoStatement(node)) advance();
+  for (let turns = 0, uncertain = 0; run.path !== false; turns++) {
+    if (turns > LIMITS.turns || run.exhausted) return void run.giveUp("turns of a loop", node);
+    const goesOn = test();
+    if (!run.can(goesOn)) return;
+    if (isEndless && uncertain >= ENDLESS_TURNS) return void (run.path = false);
+    if (!run.must(goesOn) || uncertain >= LIMITS.uncertainTurns)
+      return repeatRest(run, goesOn, scope, advance);
+    const before = run.path;
+    advance();
+    if (run.path !== before) uncertain++;
+  }
+}
+
+function repeatRest(run: Interpreter, goesOn: Guard, scope: Scope, advance: () => void): void {
+  run.under(goesOn, () =>
+    run.repeat(and(goesOn, run.chance()), () => {
+      for (const binding of scope.bindings.values()) {
+        const counter = run.single(binding.value);
+        if (counter?.kind === "primitive" && typeof counter.value === "number")
+          binding.value = run.unknown();
+      }
+      advance();
+    }),
+  );
+}
+
+/** Each turn has its own `let` variables, so that closures made in it keep their values. */
+function nextTurnScope(run: Interpreter, scope: Scope): Scope {
+  const next = new Scope("block", scope.parent, run.birth());
+  for (const [name, { value, constant }] of scope.bindings)
+    next.declare(name, value, next.birth, constant);
+  return next;
+}

@@ -1,0 +1,216 @@
+import ts from "typescript";
+import { and, anyOf, type Guard, not, or, tested } from "../model/guard";
+import { functionMember } from "./builtins/functions";
+import { listMember } from "./builtins/arrays";
+import { promiseMember } from "./builtins/promises";
+import { stringMember } from "./builtins/strings";
+import { objectMethod } from "./builtins/objects";
+import { callValue } from "./calls";
+import { either, firstOf } from "./choice";
+import { classMember, inheritedMember } from "./classes";
+import type { Interpreter } from "./interpreter";
+import { anyItem, exactValues, inserted, itemAt } from "./lists";
+import { ownValue, presence, putComputed } from "./objects";
+import { lazyShape, memberShape } from "./shape";
+import { declaredName, excerpt } from "./syntax";
+import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
+import {
+  certain,
+  type Entry,
+  isNullish,
+  type ListValue,
+  type ObjectValue,
+  type Single,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "./values";
+import { readShared } from "./volatility";
+
+/** `owner.key`. `node` is the key in the code. */
+export function getMember(run: Interpreter, owner: Value, key: string, node?: ts.Node): Value {
+  return run.each(owner, (single) => memberOfSingle(run, single, key, node));
+}
+
+/** `owner[key]`. An unknown key picks among the known ones by its value. */
+export function getComputed(run: Interpreter, owner: Value, key: Value, node?: ts.Node): Value {
+  return run.each(key, (name) => {
+    if (name.kind === "primitive") return getMember(run, owner, String(name.value), node);
+    const unknownKey = name.kind === "unknown" ? name : run.unknown();
+    return run.each(owner, (single) => memberByUnknownKey(run, single, unknownKey));
+  });
+}
+
+/** `owner[key] = entry.value`. */
+export function setMember(
+  run: Interpreter,
+  owner: Value,
+  key: Value,
+  entry: Omit<Entry, "when">,
+  assignment: ts.Node,
+): void {
+  run.each(owner, (target) => {
+    const name = run.single(key);
+    if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
+    const object = target.kind === "class" ? target.statics : target;
+    if (object.kind !== "object") return UNDEFINED;
+    if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
+    putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
+    return UNDEFINED;
+  });
+}
+
+/** `key in owner`. */
+export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
+  return run.where(owner, (object) =>
+    run.where(key, (name) => {
+      if (object.kind === "unknown" && name.kind === "primitive") {
+        return isDefined(unknownMember(object, String(name.value)));
+      }
+      if (object.kind !== "object") return run.chance();
+      const elsewhere = object.open.length > 0 || object.class ? run.chance() : false;
+      if (name.kind === "primitive")
+        return or(presence(object.properties.get(String(name.value))), elsewhere);
+      if (name.kind !== "unknown") return false;
+      const matches = [...object.properties].map(([known, entries]) =>
+        and(namesKey(name, known), presence(entries)),
+      );
+      return or(anyOf(matches), elsewhere);
+    }),
+  );
+}
+
+function memberOfSingle(
+  run: Interpreter,
+  owner: Single,
+  key: string,
+  node: ts.Node | undefined,
+): Value {
+  switch (owner.kind) {
+    case "object":
+      return objectMember(run, owner, key, node);
+    case "unknown":
+      run.mayThrow();
+      return unknownMember(owner, key);
+    case "list":
+      return /^\d+$/.test(key)
+        ? itemAt(run, owner.items, Number(key))
+        : (listMember(run, owner, key) ?? promiseMember(owner, key) ?? unmodelled(run, node));
+    case "primitive":
+      return (
+        promiseMember(owner, key) ?? (isNullish(owner) ? UNDEFINED : stringMember(run, owner, key))
+      );
+    case "class":
+      return classMember(run, owner, key, node);
+    case "closure":
+      return functionMember(owner, key) ?? promiseMember(owner, key) ?? UNDEFINED;
+    case "native":
+      return (
+        owner.member?.(key, run, node) ??
+        (owner.call && functionMember(owner, key)) ??
+        promiseMember(owner, key) ??
+        unmodelled(run, node)
+      );
+  }
+}
+
+function objectMember(
+  run: Interpreter,
+  owner: ObjectValue,
+  key: string,
+  node: ts.Node | undefined,
+): Value {
+  const absent = (): Value =>
+    inheritedMember(run, owner, key, node) ??
+    objectMethod(owner, key) ??
+    promiseMember(owner, key) ??
+    openMember(run, owner, key);
+  const entries = owner.properties.get(key);
+  if (!entries) return absent();
+  for (const { source, when } of entries) {
+    if (node && source?.onRead && (entries.length === 1 || run.can(when))) source.onRead(key, node);
+  }
+  const value = ownValue(run, entries, absent);
+  if (node && entries[0]?.getter) return callValue(value, { run, node, args: [], self: owner });
+  return run.isShared(owner.birth) ? readShared(run, value, key, node) : value;
+}
+
+function openMember(run: Interpreter, owner: ObjectValue, key: string): Value {
+  const options = owner.open
+    .filter(({ without }) => !without?.includes(key))
+    .map(({ when, source, value }) =>
+      value
+        ? { when: and(when, namesKey(source, key)), value }
+        : { when, value: unknownMember(source, key) },
+    );
+  return firstOf(options.toReversed(), isFilledElsewhere(run, owner) ? run.unknown() : UNDEFINED);
+}
+
+/** A shared object that starts empty is there to be filled, perhaps by code that is not followed. */
+function isFilledElsewhere(run: Interpreter, owner: ObjectValue): boolean {
+  const isVariable =
+    owner.origin !== undefined &&
+    !ts.isParameter(owner.origin.parent) &&
+    declaredName(owner.origin) !== undefined;
+  return owner.properties.size === 0 && !owner.class && run.isShared(owner.birth) && isVariable;
+}
+
+function memberByUnknownKey(run: Interpreter, owner: Single, key: Unknown): Value {
+  if (owner.kind === "list") {
+    const exact = exactValues(run, owner.items);
+    if (!exact) return anyItem(run, owner.items);
+    return firstOf(
+      exact.map((value, index) => ({ when: equalsLiteral(key, index), value })),
+      UNDEFINED,
+    );
+  }
+  if (owner.kind === "unknown") {
+    return derive(
+      owner,
+      "[]",
+      [key],
+      lazyShape(() => memberShape(shapeOfUnknown(owner), "")),
+    );
+  }
+  if (owner.kind !== "object") return isNullish(owner) ? UNDEFINED : run.unknown();
+  const options = [...owner.properties].map(([name, entries]) => ({
+    when: namesKey(key, name),
+    value: ownValue(run, entries),
+  }));
+  const [part] = owner.open;
+  const isOpen = part !== undefined || owner.class !== undefined || isFilledElsewhere(run, owner);
+  const other = isOpen ? run.unknown(part?.source.cause ?? DATA) : UNDEFINED;
+  return firstOf(options, part?.value ? either(run.chance(), part.value, other) : other);
+}
+
+/** Keys are strings, but `table[1]` and `table[true]` find them too. */
+export function namesKey(key: Unknown, name: string): Guard {
+  if (name === "true" || name === "false")
+    return name === "true" ? tested(key.term) : not(tested(key.term));
+  return equalsLiteral(key, /^\d+$/.test(name) ? Number(name) : name);
+}
+
+function setItem(
+  run: Interpreter,
+  list: ListValue,
+  index: Single | undefined,
+  value: Value,
+  assignment: ts.Node,
+): void {
+  list.onChange?.(assignment);
+  const when = run.pathSince(list.birth);
+  const position = index?.kind === "primitive" ? index.value : undefined;
+  if (position === "length") {
+    list.items = list.items.map((item) => ({ ...item, when: and(item.when, not(when)) }));
+    return;
+  }
+  const old = typeof position === "number" ? list.items[position] : undefined;
+  list.items = old
+    ? list.items.with(Number(position), { ...old, value: either(when, value, old.value) })
+    : [...list.items, ...inserted(run, list, [certain(value)])];
+}
+
+function unmodelled(run: Interpreter, node: ts.Node | undefined): Unknown {
+  const reason = node ? `\`${excerpt(node)}\` is not followed` : DATA.reason;
+  return run.unknown({ kind: "data", reason, node });
+}

@@ -1,0 +1,106 @@
+import ts from "typescript";
+import { callClosure, valueParameters } from "./calls";
+import { findMethod, injectedInstance, unknownArguments } from "./classes";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { loadModule } from "./modules";
+import { callersOf, subclassesOf } from "./references";
+import { declaredName, hasModifier, isFunctionNode, sourceOf } from "./syntax";
+import type { Closure, FunctionNode, Value } from "./values";
+
+/** Callers of callers that are followed before the arguments are taken as unknown. */
+const CALLER_DEPTH = 2;
+
+type Holder = FunctionNode | ts.PropertyDeclaration;
+
+/**
+ * Makes the interpreter evaluate calls wherever they stand: by running their module, else the
+ * visible callers of their function, else that function with unknown arguments.
+ */
+export class Reacher {
+  private readonly visited = new Set<ts.Node>();
+
+  constructor(private readonly run: Interpreter) {}
+
+  reach(calls: readonly ts.Node[], depth = 0): void {
+    const { wanted } = this.run;
+    for (const call of calls) if (!wanted.has(call)) wanted.set(call, false);
+    for (const call of calls) {
+      loadModule(this.run, sourceOf(call));
+      const holder = holderOf(call);
+      if (holder) this.enter(holder, depth, () => wanted.get(call) === true);
+    }
+  }
+
+  private enter(holder: Holder, depth: number, isReached: () => boolean): void {
+    const { run } = this;
+    if (!this.visited.has(holder) && depth < CALLER_DEPTH && dependsOnCaller(holder)) {
+      this.visited.add(holder);
+      this.reach(callersOf(run.project, holder).slice(0, LIMITS.callers), depth + 1);
+    }
+    if (isReached()) return;
+    const type = ts.isClassLike(holder.parent) ? holder.parent : undefined;
+    const outer = holderOf(type ?? holder);
+    if (outer && !run.made.has(type ?? holder))
+      this.enter(outer, depth, () => run.made.has(type ?? holder));
+    if (type && !hasModifier(holder, ts.SyntaxKind.StaticKeyword))
+      this.enterMember(holder, type, depth, isReached);
+    else this.call(run.made.get(holder), type && run.made.get(type));
+  }
+
+  private enterMember(
+    member: Holder,
+    type: ts.ClassLikeDeclaration,
+    depth: number,
+    isReached: () => boolean,
+  ): void {
+    const { run } = this;
+    const isAbstract = hasModifier(type, ts.SyntaxKind.AbstractKeyword);
+    const subclasses = isAbstract ? subclassesOf(run.project, type).slice(0, LIMITS.callers) : [];
+    for (const concrete of subclasses.length > 0 ? subclasses : [type]) {
+      const wasReached = isReached();
+      const self = this.instanceOf(concrete, depth);
+      if (!self || (isReached() && !wasReached)) continue;
+      const made = run.made.get(type);
+      const name = declaredName(member);
+      const method =
+        made?.kind === "class" && name !== undefined ? findMethod(run, made, name) : undefined;
+      this.call(method ?? run.made.get(member), self);
+    }
+  }
+
+  private instanceOf(type: ts.ClassLikeDeclaration, depth: number): Value | undefined {
+    const { run } = this;
+    loadModule(run, sourceOf(type));
+    if (!run.instances.has(type) && depth < CALLER_DEPTH) {
+      this.reach(callersOf(run.project, type).slice(0, 1), depth + 1);
+    }
+    const made = run.made.get(type);
+    return (
+      run.instances.get(type) ??
+      (made?.kind === "class" ? run.force(injectedInstance(run, made)) : undefined)
+    );
+  }
+
+  private call(callee: Value | undefined, self: Value | undefined): void {
+    const { run } = this;
+    if (callee?.kind !== "closure" || ts.isConstructorDeclaration(callee.node)) return;
+    const closure: Closure = callee;
+    run.begin("build", () =>
+      callClosure(closure, { run, node: closure.node, args: unknownArguments(run, closure), self }),
+    );
+  }
+}
+
+function holderOf(node: ts.Node): Holder | undefined {
+  return ts.findAncestor(
+    node.parent,
+    (at): at is Holder => isFunctionNode(at) || ts.isPropertyDeclaration(at),
+  );
+}
+
+function dependsOnCaller(holder: Holder): boolean {
+  return (
+    ts.isClassLike(holder.parent) || (isFunctionNode(holder) && valueParameters(holder).length > 0)
+  );
+}

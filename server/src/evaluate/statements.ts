@@ -1,0 +1,244 @@
+import ts from "typescript";
+import { and, anyOf, type Guard, not, or } from "../model/guard";
+import { declare } from "./assignments";
+import { defineClass } from "./classes";
+import { declareType, valueOfType } from "./declared-types";
+import { evaluate, makeClosure } from "./expressions";
+import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
+import { propertyKey } from "./literals";
+import { executeLoop } from "./loops";
+import { newObject, putComputed, putEntry } from "./objects";
+import { applyOperator, equality, truthiness } from "./operators";
+import { Scope } from "./scope";
+import { hasModifier } from "./syntax";
+import { type Option, primitive, UNDEFINED, type Value } from "./values";
+
+/** Where the statements of one function can jump to. */
+export interface Flow {
+  readonly returns: Option[];
+  readonly targets: JumpTarget[];
+}
+
+export interface JumpTarget {
+  readonly statement: ts.Statement;
+  broken: Guard;
+  continued: Guard;
+}
+
+/** Runs the statements of a function or module, and gives what they return and when. */
+export function executeBody(
+  run: Interpreter,
+  statements: readonly ts.Statement[],
+  scope: Scope,
+): Option[] {
+  const flow: Flow = { returns: [], targets: [] };
+  executeAll(run, statements, scope, flow);
+  return flow.returns;
+}
+
+export function execute(run: Interpreter, node: ts.Statement, scope: Scope, flow: Flow): void {
+  if (run.nesting > LIMITS.nesting) return void run.giveUp("nesting", node);
+  run.nesting++;
+  dispatch(run, node, scope, flow);
+  run.nesting--;
+}
+
+/** Runs `body`, which `break` can leave. */
+export function breakable(
+  run: Interpreter,
+  statement: ts.Statement,
+  flow: Flow,
+  body: (target: JumpTarget) => void,
+): void {
+  const target: JumpTarget = { statement, broken: false, continued: false };
+  flow.targets.push(target);
+  body(target);
+  flow.targets.pop();
+  run.path = or(run.path, target.broken);
+}
+
+export function declareVariables(
+  run: Interpreter,
+  list: ts.VariableDeclarationList,
+  scope: Scope,
+): void {
+  const into = list.flags & ts.NodeFlags.BlockScoped ? scope : scope.enclosingFunction();
+  const isAmbient = hasModifier(list.parent, ts.SyntaxKind.DeclareKeyword);
+  for (const declaration of list.declarations) {
+    const { initializer } = declaration;
+    const unset = isAmbient ? valueOfType(run, declaration, scope) : UNDEFINED;
+    declare(run, declaration, initializer ? evaluate(run, initializer, scope) : unset, scope, into);
+  }
+}
+
+export function evaluateReturned(run: Interpreter, expression: ts.Expression, scope: Scope): Value {
+  const value = evaluate(run, expression, scope);
+  if (value.kind === "object") value.returnedAt ??= expression;
+  return value;
+}
+
+/** Functions and types can be used above their declaration. */
+export function hoist(run: Interpreter, statements: readonly ts.Statement[], scope: Scope): void {
+  for (const node of statements) {
+    if (ts.isFunctionDeclaration(node)) {
+      scope.declare(
+        node.name?.text ?? "default",
+        node.body ? makeClosure(run, node, scope) : valueOfType(run, node, scope),
+      );
+    } else if (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node)) {
+      declareType(run, node, scope);
+    }
+  }
+}
+
+function executeAll(
+  run: Interpreter,
+  statements: readonly ts.Statement[],
+  scope: Scope,
+  flow: Flow,
+): void {
+  hoist(run, statements, scope);
+  for (const statement of statements) {
+    if (run.path === false) return;
+    execute(run, statement, scope, flow);
+  }
+}
+
+function dispatch(run: Interpreter, node: ts.Statement, scope: Scope, flow: Flow): void {
+  if (ts.isExpressionStatement(node)) evaluate(run, node.expression, scope);
+  else if (ts.isVariableStatement(node)) declareVariables(run, node.declarationList, scope);
+  else if (ts.isReturnStatement(node)) executeReturn(run, node, scope, flow);
+  else if (ts.isIfStatement(node)) executeIf(run, node, scope, flow);
+  else if (ts.isBlock(node))
+    executeAll(run, node.statements, new Scope("block", scope, run.birth()), flow);
+  else if (ts.isIterationStatement(node, false)) executeLoop(run, node, scope, flow);
+  else if (ts.isSwitchStatement(node)) executeSwitch(run, node, scope, flow);
+  else if (ts.isTryStatement(node)) executeTry(run, node, scope, flow);
+  else if (ts.isBreakOrContinueStatement(node)) jump(run, node, flow);
+  else if (ts.isLabeledStatement(node))
+    breakable(run, node, flow, () => execute(run, node.statement, scope, flow));
+  else if (ts.isThrowStatement(node)) {
+    evaluate(run, node.expression, scope);
+    run.throw();
+  } else if (ts.isClassDeclaration(node)) defineClass(run, node, scope);
+  else if (ts.isEnumDeclaration(node)) scope.declare(node.name.text, defineEnum(run, node, scope));
+  else if (ts.isModuleDeclaration(node)) defineNamespace(run, node, scope);
+  else if (ts.isExportAssignment(node))
+    scope.declare("default", evaluate(run, node.expression, scope));
+}
+
+function executeReturn(run: Interpreter, node: ts.ReturnStatement, scope: Scope, flow: Flow): void {
+  const value = node.expression ? evaluateReturned(run, node.expression, scope) : UNDEFINED;
+  if (run.path !== false) flow.returns.push({ when: run.path, value });
+  run.path = false;
+}
+
+function executeIf(run: Interpreter, node: ts.IfStatement, scope: Scope, flow: Flow): void {
+  // A ladder of `else if` is a loop here, so that its length does not count as nesting.
+  const ends: Guard[] = [];
+  let rung: ts.Statement | undefined = node;
+  for (; rung && ts.isIfStatement(rung) && run.path !== false; rung = rung.elseStatement) {
+    const condition = truthiness(run, evaluate(run, rung.expression, scope));
+    const otherwise = run.can(not(condition)) && and(run.path, not(condition));
+    if (run.can(condition)) {
+      if (otherwise !== false) run.path = and(run.path, condition);
+      execute(run, rung.thenStatement, scope, flow);
+      ends.push(run.path);
+      run.path = otherwise;
+    }
+  }
+  if (rung && run.path !== false) execute(run, rung, scope, flow);
+  run.path = ends.reduceRight(or, run.path);
+}
+
+function executeSwitch(run: Interpreter, node: ts.SwitchStatement, outer: Scope, flow: Flow): void {
+  const subject = evaluate(run, node.expression, outer);
+  const scope = new Scope("block", outer, run.birth());
+  const { clauses } = node.caseBlock;
+  let unmatched = run.path;
+  const entries = clauses.map((clause) => {
+    if (!ts.isCaseClause(clause)) return undefined;
+    const matches = equality(run, subject, evaluate(run, clause.expression, scope));
+    const entry = and(unmatched, matches);
+    unmatched = and(unmatched, not(matches));
+    return entry;
+  });
+  breakable(run, node, flow, () => {
+    let fallingThrough: Guard = false;
+    clauses.forEach((clause, index) => {
+      run.path = or(fallingThrough, entries[index] ?? unmatched);
+      if (!run.can(true)) run.path = false;
+      executeAll(run, clause.statements, scope, flow);
+      fallingThrough = run.path;
+    });
+    run.path = or(fallingThrough, entries.includes(undefined) ? false : unmatched);
+  });
+}
+
+function executeTry(run: Interpreter, node: ts.TryStatement, scope: Scope, flow: Flow): void {
+  const { tryBlock, catchClause, finallyBlock } = node;
+  const earlierReturns = flow.returns.length;
+  const block = (body: ts.Block, within: Scope): Value => {
+    execute(run, body, within, flow);
+    return UNDEFINED;
+  };
+  if (catchClause) {
+    run.attempt(
+      () => block(tryBlock, scope),
+      () => {
+        const inner = new Scope("block", scope, run.birth());
+        if (catchClause.variableDeclaration)
+          declare(run, catchClause.variableDeclaration, run.unknown(), inner);
+        return block(catchClause.block, inner);
+      },
+    );
+  } else block(tryBlock, scope);
+  if (!finallyBlock) return;
+  const goesOn = run.path;
+  const pending = flow.returns.splice(earlierReturns);
+  run.path = or(goesOn, anyOf(pending.map(({ when }) => when)));
+  if (run.path !== false) block(finallyBlock, scope);
+  flow.returns.push(...pending.map(({ when, value }) => ({ when: and(when, run.path), value })));
+  run.path = and(goesOn, run.path);
+}
+
+function jump(run: Interpreter, node: ts.BreakOrContinueStatement, flow: Flow): void {
+  const isBreak = ts.isBreakStatement(node);
+  const target = flow.targets.findLast(({ statement }) => {
+    const labelled = isBreak ? statement : statement.parent;
+    if (node.label)
+      return ts.isLabeledStatement(labelled) && labelled.label.text === node.label.text;
+    return (
+      ts.isIterationStatement(statement, false) || (isBreak && ts.isSwitchStatement(statement))
+    );
+  });
+  if (target && isBreak) target.broken = or(target.broken, run.path);
+  else if (target) target.continued = or(target.continued, run.path);
+  run.path = false;
+}
+
+function defineEnum(run: Interpreter, node: ts.EnumDeclaration, outer: Scope): Value {
+  const members = newObject(run, node);
+  const scope = new Scope("block", outer, run.birth());
+  let previous: Value = primitive(-1);
+  for (const { name, initializer } of node.members) {
+    const value: Value = initializer
+      ? evaluate(run, initializer, scope)
+      : applyOperator(run, "+", previous, primitive(1));
+    putComputed(run, members, propertyKey(run, name, scope), { when: true, value, key: name });
+    if (ts.isIdentifier(name)) scope.declare(name.text, value);
+    previous = value;
+  }
+  return members;
+}
+
+function defineNamespace(run: Interpreter, node: ts.ModuleDeclaration, outer: Scope): void {
+  if (!node.body || !ts.isModuleBlock(node.body) || hasModifier(node, ts.SyntaxKind.DeclareKeyword))
+    return;
+  const scope = new Scope("function", outer, run.birth());
+  executeBody(run, node.body.statements, scope);
+  const members = newObject(run, node);
+  for (const [name, { value }] of scope.bindings) putEntry(members, name, { when: true, value });
+  outer.declare(node.name.text, members);
+}

@@ -1,0 +1,323 @@
+import ts from "typescript";
+import type { Activity } from "../../evaluate/interpreter";
+import { LIMITS } from "../../evaluate/limits";
+import { builtin, lookUp } from "../../evaluate/natives";
+import { copyOf } from "../../evaluate/objects";
+import { spanOf } from "../../evaluate/syntax";
+import {
+  type Birth,
+  type Call,
+  isNullish,
+  Native,
+  primitive,
+  UNDEFINED,
+  type Value,
+} from "../../evaluate/values";
+import { END, START } from "../../model/graph";
+import { and, type Guard, not } from "../../model/guard";
+import type { Span } from "../../model/span";
+import type { Name } from "../../model/task";
+import { supports } from "../../model/version";
+import {
+  causeOf,
+  constantOption,
+  gapOf,
+  mayBeSet,
+  option,
+  type Written,
+  writtenArgument,
+} from "../arguments";
+import type { Reading } from "../reading";
+import type { GraphSchemas } from "../state/graph-schemas";
+import { readSchema } from "../state/read-schema";
+import type { Blueprint, NodePlan } from "./blueprint";
+import { CompiledGraph } from "./compiled-graph";
+import { NameReader, writtenItems } from "./names";
+import { snapshot } from "./snapshot";
+
+type Method = (builder: Builder, call: Call) => void;
+
+const METHODS: Readonly<Record<string, Method>> = {
+  addNode: (builder, call) => void builder.addNodes(call),
+  addSequence: (builder, call) => builder.addSequence(call),
+  addEdge: (builder, call) =>
+    builder.addEdge(writtenArgument(call, 0), writtenArgument(call, 1), call),
+  addConditionalEdges: (builder, call) => builder.addBranch(call),
+  setEntryPoint: (builder, call) =>
+    builder.addEdge({ value: primitive(START), node: call.node }, writtenArgument(call, 0), call),
+  setFinishPoint: (builder, call) =>
+    builder.addEdge(writtenArgument(call, 0), { value: primitive(END), node: call.node }, call),
+  setNodeDefaults: (builder, call) => {
+    builder.plan.defaultErrorHandler ??= builder.errorHandlerIn(writtenArgument(call, 0));
+  },
+  validate: () => undefined,
+};
+
+/** A `StateGraph`, which records the calls made on it. */
+export class Builder extends Native {
+  readonly plan: Blueprint;
+  readonly compiled: CompiledGraph[] = [];
+  /** Where calls were made on it, and in which activities. */
+  readonly calls: ts.Node[];
+  readonly activities = new Set<Activity>();
+  /** Names in list edges that were no node yet. */
+  readonly addedTooLate: Name[] = [];
+  private readonly birth: Birth;
+
+  constructor(
+    private readonly reading: Reading,
+    site: ts.Node,
+    schemas: GraphSchemas,
+    prebuilt?: string,
+  ) {
+    super();
+    const context = reading.contextAt(site);
+    this.plan = {
+      site,
+      prebuilt,
+      context,
+      schemas,
+      nodes: [],
+      edges: [],
+      branches: [],
+      gaps: [],
+      faults: [],
+    };
+    this.birth = reading.run.birth();
+    this.calls = [site];
+    this.activities.add(reading.run.activity);
+    reading.builders.push(this);
+  }
+
+  override member(key: string): Value | undefined {
+    if (key === "compile") return builtin((call) => this.compile(writtenArgument(call, 0)));
+    const method = lookUp(METHODS, key);
+    if (!method) return undefined;
+    return builtin((call) => {
+      this.calls.push(call.node);
+      this.activities.add(call.run.activity);
+      method(this, call);
+      return this;
+    });
+  }
+
+  compile(options: Written): CompiledGraph {
+    const { run } = this.reading;
+    this.activities.add(run.activity);
+    const name = constantOption(run, options, "name");
+    const graph = this.asCompiled(run.path, typeof name === "string" ? name : undefined);
+    const { usage } = graph;
+    usage.compiled = true;
+    usage.checkpointed ||= mayBeSet(
+      run,
+      option(run, options, "checkpointer") ?? option(run, options, "checkpointSaver"),
+    );
+    for (const key of ["interruptBefore", "interruptAfter"] as const) {
+      const given = option(run, options, key);
+      const isAll = given && constantOption(run, options, key) === "*";
+      if (given)
+        usage[key].push(
+          ...(isAll ? this.plan.nodes : new NameReader(run, [], "nodes").list(given)).map(
+            plainName,
+          ),
+        );
+    }
+    return graph;
+  }
+
+  /** The graph as it stands where `path` holds. Compiling it twice unchanged gives one graph. */
+  asCompiled(path: Guard = this.birth.path, name?: string): CompiledGraph {
+    const plan = snapshot(this, path);
+    const last = this.compiled.at(-1);
+    if (last?.isSameAs(plan)) return last;
+    const graph = new CompiledGraph(this.reading, plan, name);
+    this.compiled.push(graph);
+    return graph;
+  }
+
+  addNodes(call: Call): NodePlan[] {
+    const added = this.nodeArguments(call).flatMap(([name, action, options, present]) =>
+      this.names("nodes")
+        .one(name)
+        .map((possible) => ({
+          ...possible,
+          ...this.nodeOptions(options),
+          action,
+          call: callSpan(call.node),
+          when: and(this.when(possible.when), present),
+        })),
+    );
+    this.plan.nodes.push(...added);
+    return added;
+  }
+
+  addSequence(call: Call): void {
+    const added = this.addNodes(call);
+    for (const [index, from] of added.entries()) {
+      // Where a node may be left out, the one before it leads on to the next.
+      let when = from.when;
+      for (const to of added.slice(index + 1)) {
+        this.plan.edges.push({
+          from: [plainName(from)],
+          to: plainName(to),
+          join: false,
+          call: from.call,
+          when: and(when, to.when),
+        });
+        when = and(when, not(to.when));
+        if (when === false) break;
+      }
+    }
+  }
+
+  addEdge(from: Written, to: Written, call: Call): void {
+    const { run } = this.reading;
+    const names = this.names("edges");
+    for (const source of run.options(from.value)) {
+      const given = { ...from, value: source.value };
+      const join = source.value.kind === "list";
+      const starts = join
+        ? this.joinMembers(given)
+        : names.one(given).map((name) => ({ members: [name], when: name.when }));
+      for (const target of names.one(to)) {
+        if (join) this.requireAdded([...(starts.at(-1)?.members ?? []), target]);
+        for (const start of starts) {
+          const when = this.when(and(source.when, and(start.when, target.when)));
+          this.plan.edges.push({
+            from: start.members.map(plainName),
+            to: plainName(target),
+            join,
+            call: callSpan(call.node),
+            when,
+          });
+        }
+      }
+    }
+  }
+
+  addBranch(call: Call): void {
+    const { run } = this.reading;
+    const first = writtenArgument(call, 0);
+    const isObject = run.single(first.value)?.kind === "object";
+    const [source, router, map] = ["source", "path", "pathMap"].map((key, index) =>
+      isObject ? option(run, first, key) : writtenArgument(call, index),
+    );
+    if (!source || !router) return;
+    const hasMap = map && !run.options(map.value).every(({ value }) => isNullish(value));
+    const gapsBefore = this.plan.gaps.length;
+    const pathMap = hasMap ? this.names("edges").pathMap(map) : undefined;
+    const isMapOpen = this.plan.gaps.length > gapsBefore;
+    for (const from of this.names("edges").one(source)) {
+      this.plan.branches.push({
+        from: plainName(from),
+        router,
+        pathMap,
+        isMapOpen,
+        call: callSpan(call.node),
+        when: this.when(from.when),
+      });
+    }
+  }
+
+  errorHandlerIn(options: Written): Value | undefined {
+    const { run, version } = this.plan.context;
+    return supports(version, "errorHandler")
+      ? option(run, options, "errorHandler")?.value
+      : undefined;
+  }
+
+  private when(condition: Guard): Guard {
+    return and(this.reading.run.pathSince(this.birth), condition);
+  }
+
+  private names(hides: "nodes" | "edges"): NameReader {
+    return new NameReader(this.reading.run, this.plan.gaps, hides);
+  }
+
+  /** Each set of members that the list can be, the fullest last. */
+  private joinMembers(list: Written): { members: Name[]; when: Guard }[] {
+    const { run } = this.reading;
+    let sets = [{ members: [] as Name[], when: true as Guard }];
+    for (const member of this.names("edges").list(list)) {
+      const isCertain = run.must(member.when) || sets.length > LIMITS.combinations;
+      const without = isCertain
+        ? []
+        : sets.map((set) => ({ ...set, when: and(set.when, not(member.when)) }));
+      const including = sets.map((set) => ({
+        members: [...set.members, member],
+        when: isCertain ? set.when : and(set.when, member.when),
+      }));
+      sets = [...without, ...including].filter(({ when }) => run.can(when));
+    }
+    return sets.filter(({ members }) => members.length > 0);
+  }
+
+  private requireAdded(names: readonly Name[]): void {
+    const added = new Set(this.plan.nodes.map(({ name }) => name));
+    this.addedTooLate.push(...names.filter(({ name }) => !added.has(name)));
+  }
+
+  private nodeArguments(
+    call: Call,
+  ): [name: Written, action: Written, options: Written, when: Guard][] {
+    const { run } = this.reading;
+    const first = writtenArgument(call, 0);
+    const none = { value: UNDEFINED, node: call.node };
+    const kinds = run.options(first.value).map(({ value }) => value.kind);
+    if (call.args.length > 1 || kinds.includes("primitive"))
+      return [[first, writtenArgument(call, 1), writtenArgument(call, 2), true]];
+    if (kinds.includes("list")) {
+      return writtenItems(run, first).map((tuple) => {
+        const [name = none, action = name, options = none] = writtenItems(run, tuple);
+        return [name, action, options, tuple.when];
+      });
+    }
+    const object = copyOf(run, first.value);
+    for (const part of object.open)
+      this.plan.gaps.push(gapOf("nodes", "the set of nodes", part.source.cause, first.node));
+    return [...object.properties].flatMap(([name, entries]) =>
+      entries.map(
+        ({
+          key = first.node,
+          expression = key,
+          value,
+          when,
+        }): [Written, Written, Written, Guard] => [
+          { value: primitive(name), node: key },
+          { value, node: expression },
+          none,
+          when,
+        ],
+      ),
+    );
+  }
+
+  private nodeOptions(options: Written): Partial<NodePlan> {
+    const { context, gaps } = this.plan;
+    const { run, version } = context;
+    const given = run.single(options.value);
+    if (given?.kind === "primitive") return {};
+    if (given?.kind === "unknown") {
+      gaps.push(gapOf("edges", "the node's options", causeOf(given), options.node));
+      return {};
+    }
+    const [ends, input] = [option(run, options, "ends"), option(run, options, "input")];
+    return {
+      defer: supports(version, "defer") && mayBeSet(run, option(run, options, "defer")),
+      ends: ends && this.names("edges").list(ends).map(plainName),
+      input: input && readSchema(context, input),
+      errorHandler: this.errorHandlerIn(options),
+      hasTimeout: option(run, options, "timeout") !== undefined,
+    };
+  }
+}
+
+export function plainName({ name, span }: Name): Name {
+  return { name, span };
+}
+
+/** From the method's name on, since a call in a chain starts where the chain does. */
+function callSpan(call: ts.Node): Span {
+  const isMethod = ts.isCallExpression(call) && ts.isPropertyAccessExpression(call.expression);
+  return isMethod ? { ...spanOf(call.expression.name), end: call.end } : spanOf(call);
+}

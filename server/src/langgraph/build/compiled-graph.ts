@@ -1,0 +1,88 @@
+import { builtin } from "../../evaluate/natives";
+import { copyOf } from "../../evaluate/objects";
+import { argument, type Call, primitive, type Value } from "../../evaluate/values";
+import { Command } from "../control";
+import type { Reading } from "../reading";
+import { Runnable } from "../runnables";
+import { GraphReader } from "../tasks/graph-reader";
+import { StateSource } from "../tasks/incoming-state";
+import { invokeSubgraph } from "../tasks/subgraph";
+import type { Blueprint, Usage } from "./blueprint";
+
+const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
+
+export class CompiledGraph extends Runnable {
+  readonly usage: Usage = {
+    compiled: false,
+    checkpointed: false,
+    interruptBefore: [],
+    interruptAfter: [],
+    inputs: [],
+    parents: new Set(),
+  };
+  /** Set once its nodes are first needed. */
+  reader: GraphReader | undefined;
+
+  constructor(
+    private readonly reading: Reading,
+    readonly plan: Blueprint,
+    readonly name: string | undefined,
+  ) {
+    super();
+  }
+
+  override member(key: string): Value | undefined {
+    if (key === "graph") return this;
+    if (key === "name" && this.name !== undefined) return primitive(this.name);
+    if (!STREAMING.has(key)) return super.member(key);
+    return builtin((call) => {
+      this.invoke(call);
+      return call.run.unknown({
+        kind: "data",
+        reason: "what a stream yields is not followed",
+        node: call.node,
+      });
+    });
+  }
+
+  invoke(call: Call): Value {
+    const { run } = call;
+    const task = this.reading.runningTask;
+    const input = copyOf(
+      run,
+      run.each(argument(call, 0), (given) =>
+        given instanceof Command ? (given.member("update") ?? given) : given,
+      ),
+    );
+    for (const [key, entries] of input.properties) {
+      const isCarried = entries.every(({ source }) => source instanceof StateSource);
+      this.usage.inputs.push({ key, isHeld: () => !task || !isCarried || task.mayHold(key) });
+    }
+    run.mayThrow();
+    if (!task) return run.unknown();
+    this.usage.parents.add(task.reader.usage);
+    const reader = this.read();
+    if (reader.graph) return invokeSubgraph(reader, reader.graph, task, input, call);
+    return run.unknown({ kind: "limit", reason: "the graph invokes itself", node: call.node });
+  }
+
+  read(): GraphReader {
+    if (!this.reader) {
+      this.reader = new GraphReader(this.reading, this.plan, this.usage);
+      this.reader.read();
+    }
+    return this.reader;
+  }
+
+  isSameAs(other: Blueprint): boolean {
+    return (["nodes", "edges", "branches"] as const).every((part) => {
+      const [mine, theirs] = [this.plan[part], other[part]];
+      return (
+        mine.length === theirs.length &&
+        mine.every(
+          ({ call, when }, index) => call === theirs[index]?.call && when === theirs[index].when,
+        )
+      );
+    });
+  }
+}

@@ -1,0 +1,114 @@
+import type ts from "typescript";
+import { booleanOf } from "../evaluate/choice";
+import type { Interpreter } from "../evaluate/interpreter";
+import { newObject, putEntry } from "../evaluate/objects";
+import { Builtin, builtin, builtinClass } from "../evaluate/natives";
+import {
+  argument,
+  type Call,
+  type EntrySource,
+  Native,
+  type ObjectValue,
+  primitive,
+  type Single,
+  UNDEFINED,
+  type Value,
+} from "../evaluate/values";
+import { option, type Written, writtenArgument } from "./arguments";
+
+export const PARENT = "__parent__";
+
+export interface CommandParts {
+  readonly node: ts.Node;
+  readonly update?: Written | undefined;
+  readonly goto?: Written | undefined;
+  readonly graph?: Written | undefined;
+  /** The tool that returned it. */
+  readonly tool?: string | undefined;
+}
+
+export class Command extends Native {
+  constructor(readonly parts: CommandParts) {
+    super();
+  }
+
+  override member(key: string): Value | undefined {
+    return key === "update" || key === "goto" || key === "graph"
+      ? (this.parts[key]?.value ?? UNDEFINED)
+      : undefined;
+  }
+}
+
+export class Send extends Native {
+  constructor(
+    readonly target: Written,
+    readonly payload: Value,
+    readonly node: ts.Node,
+  ) {
+    super();
+  }
+
+  override member(key: string): Value | undefined {
+    return key === "node" ? this.target.value : key === "args" ? this.payload : undefined;
+  }
+}
+
+export class Overwrite extends Native {
+  constructor(readonly value: Value) {
+    super();
+  }
+}
+
+/** Marks the entries of an update that the library's own code makes. */
+export const BY_LIBRARY: EntrySource = {};
+
+export function libraryUpdate(run: Interpreter, keys: readonly string[]): ObjectValue {
+  const update = newObject(run);
+  for (const key of keys)
+    putEntry(update, key, { when: true, value: run.unknown(), source: BY_LIBRARY });
+  return update;
+}
+
+export function controlExport(name: string): Value | undefined {
+  switch (name) {
+    case "Command":
+      return recognising(
+        new Builtin({ construct: makeCommand, members: { PARENT: primitive(PARENT) } }),
+        Command,
+      );
+    case "Send":
+      return recognising(
+        builtinClass((call) => new Send(writtenArgument(call, 0), argument(call, 1), call.node)),
+        Send,
+      );
+    case "Overwrite":
+      return builtinClass((call) => new Overwrite(argument(call, 0)));
+    case "isCommand":
+      return builtin(isCommand);
+    default:
+      return undefined;
+  }
+}
+
+function makeCommand(call: Call): Value {
+  const { run, node } = call;
+  const given = writtenArgument(call, 0);
+  return run.each(given.value, (value) => {
+    const [update, goto, graph] = ["update", "goto", "graph"].map((key) =>
+      option(run, { ...given, value }, key),
+    );
+    return new Command({ node, update, goto, graph: value.kind === "unknown" ? undefined : graph });
+  });
+}
+
+function isCommand(call: Call): Value {
+  return booleanOf(
+    call.run.where(argument(call, 0), (value) =>
+      value.kind === "unknown" ? call.run.chance() : value instanceof Command,
+    ),
+  );
+}
+
+function recognising(type: Builtin, instances: typeof Command | typeof Send): Builtin {
+  return Object.assign(type, { recognises: (value: Single) => value instanceof instances });
+}

@@ -1,0 +1,89 @@
+import { evaluate } from "../evaluate/expressions";
+import { loadModule } from "../evaluate/modules";
+import { Reacher } from "../evaluate/reach";
+import type { CallNode } from "../evaluate/references";
+import { sourceOf, spanOf } from "../evaluate/syntax";
+import { groupBy } from "../model/collections";
+import { type Graph, START } from "../model/graph";
+import { atomsOf } from "../model/guard";
+import type { Project } from "../source/project";
+import { Builder } from "./build/builder";
+import type { CompiledGraph } from "./build/compiled-graph";
+import { createLibrary } from "./library";
+import { Reading } from "./reading";
+import { findSites } from "./sites";
+import { emptySchema } from "./state/read-schema";
+import { settleGraph } from "./tasks/assemble-graph";
+import { followBuilding, followRunning, markDeployed } from "./uses";
+
+export { mayBuildGraph } from "./sites";
+
+/** The graphs built in a file, and the subgraphs that they use as they are seen from there. */
+export function readGraphs(file: string, project: Project): Graph[] {
+  const source = project.parse(file);
+  if ("problem" in source) return [];
+  const sites = findSites(project, source);
+  if (sites.length === 0) return [];
+  const reading = new Reading(project, createLibrary);
+  const reacher = new Reacher(reading.run);
+  reacher.reach(sites);
+  for (const site of sites) if (!reading.run.wanted.get(site)) noteUnreached(reading, site);
+  const builders = (): Builder[] =>
+    reading.builders.filter(({ plan }) => sites.includes(plan.site as CallNode));
+  if (builders().some(({ compiled }) => compiled.length === 0))
+    followBuilding(reading, reacher, source);
+  markDeployed(reading, source);
+  const readAll = (): Graph[] => graphsOf(builders()).flatMap((graph) => graph.read().graph ?? []);
+  if (readAll().some(dependsOnInput)) {
+    followRunning(reading, reacher, source);
+    readAll();
+  }
+  const readers = reading.builders.flatMap(({ compiled }) =>
+    compiled.flatMap(({ reader }) => reader ?? []),
+  );
+  for (const reader of readers) if (reader.graph) settleGraph(reader, reader.graph);
+  return readers.flatMap(({ graph }) => graph ?? []);
+}
+
+/** Each site's compiled graphs; where none is compiled, its builders as they were left. */
+function graphsOf(builders: readonly Builder[]): CompiledGraph[] {
+  return groupBy(builders, ({ plan }) => plan.site).flatMap((variants) => {
+    const compiled = variants.flatMap((builder) => builder.compiled);
+    return compiled.length > 0 ? compiled : variants.map(leftUncompiled);
+  });
+}
+
+function leftUncompiled(builder: Builder): CompiledGraph {
+  const { edges, branches, gaps, site } = builder.plan;
+  if (
+    ![...edges.flatMap(({ from }) => from), ...branches.map(({ from }) => from)].some(
+      ({ name }) => name === START,
+    )
+  ) {
+    gaps.push({
+      hides: "edges",
+      reason: "no visible code connects the graph to START or compiles it",
+      span: spanOf(site),
+      when: true,
+    });
+  }
+  return builder.asCompiled();
+}
+
+/** A graph in code that was never evaluated is still a graph, and must not pass as clean. */
+function noteUnreached(reading: Reading, site: CallNode): void {
+  const { run } = reading;
+  const { scope } = loadModule(run, sourceOf(site));
+  const callee = run.single(run.begin("build", () => evaluate(run, site.expression, scope)));
+  if (callee?.kind !== "native") return;
+  const { plan } = new Builder(reading, site, { state: emptySchema(site) });
+  const reason = "no evaluated way through the code gets to this graph";
+  plan.gaps.push({ hides: "nodes", reason, span: spanOf(site), when: true });
+}
+
+function dependsOnInput({ tasks }: Graph): boolean {
+  const guards = tasks.flatMap(({ writes }) =>
+    writes.filter(({ carrier }) => carrier).map(({ when }) => when),
+  );
+  return guards.some((guard) => atomsOf(guard).some(({ term }) => term.holds !== undefined));
+}

@@ -1,0 +1,211 @@
+import type ts from "typescript";
+import { firstOf } from "../../evaluate/choice";
+import { anyNumberOf, newList } from "../../evaluate/lists";
+import { namesKey } from "../../evaluate/members";
+import { literalsOf, presentAlternatives, type Shape, unionOf } from "../../evaluate/shape";
+import { spanOf } from "../../evaluate/syntax";
+import { Transplant } from "../../evaluate/transplant";
+import { shapeOfUnknown } from "../../evaluate/unknowns";
+import type { Primitive, Unknown, Value } from "../../evaluate/values";
+import { END, START } from "../../model/graph";
+import { not, tested } from "../../model/guard";
+import type { Branch, Route } from "../../model/task";
+import { gapOf, libraryValue, type Written } from "../arguments";
+import type { BranchPlan } from "../build/blueprint";
+import { Send } from "../control";
+import { acrossItems, narrowed, nested, type Occurrence } from "./occurrence";
+import { placeOf } from "./results";
+import type { TaskRecord } from "./task-record";
+
+/** Turns what a router returns, or a `goto` holds, into routes. */
+export class Destinations {
+  constructor(
+    private readonly record: TaskRecord,
+    private readonly router?: { readonly plan: BranchPlan; readonly branch: Branch },
+  ) {}
+
+  collect({ value, node }: Written, occurs: Occurrence, isItem = false): void {
+    const { run } = this.record.reader;
+    const options = run.options(value);
+    for (const option of options) {
+      const target = libraryValue(run, option.value);
+      const here = narrowed(occurs, option.when);
+      if (here.when === false) continue;
+      if (target instanceof Send) this.collectSend(target, here);
+      else if (target.kind === "primitive")
+        this.collectName(target, node, here, options.length === 1 && !isItem);
+      else if (target.kind === "unknown") this.collectUnknown(target, node, here, isItem);
+      else if (target.kind === "list" && !isItem) {
+        const [first, second] = target.items;
+        if (first?.whole && !second && this.collectWritten(first.whole, node, here)) continue;
+        for (const item of target.items)
+          this.collect({ value: item.value, node }, nested(here, item), true);
+      }
+    }
+  }
+
+  private collectName(
+    { value, origin }: Primitive,
+    fallback: ts.Node,
+    occurs: Occurrence,
+    isCertain: boolean,
+  ): void {
+    // A router that can fall off its end has usually covered every value of its type before.
+    const isMissing = value === undefined || value === null;
+    if (
+      isMissing
+        ? !isCertain || !this.router
+        : !this.router?.plan.pathMap && typeof value !== "string"
+    )
+      return;
+    this.addLabel(String(value), origin ?? fallback, occurs, isMissing ? { unmapped: true } : {});
+  }
+
+  private addLabel(
+    label: string,
+    node: ts.Node,
+    occurs: Occurrence,
+    marks: Partial<Route> = {},
+  ): void {
+    const { pathMap, isMapOpen } = this.router?.plan ?? {};
+    const entries = pathMap?.filter((entry) => entry.label === label);
+    if (!entries) return this.add(label, node, occurs, marks);
+    for (const { to, when } of entries) this.add(to.name, node, narrowed(occurs, when), marks);
+    if (entries.length > 0) return;
+    if (!isMapOpen) this.add(label, node, occurs, { unmapped: true });
+    else if (this.exists(label)) this.add(label, node, occurs, { guessed: true });
+  }
+
+  private add(to: string, node: ts.Node, occurs: Occurrence, marks: Partial<Route>): void {
+    const { when } = acrossItems(this.record.reader.run, occurs);
+    if (when !== false)
+      this.record.routes.push({ ...this.routeKind(), to, when, span: spanOf(node), ...marks });
+  }
+
+  private collectSend(send: Send, occurs: Occurrence): void {
+    const { reader, routes } = this.record;
+    const { run } = reader;
+    const addSend = (to: string, node: ts.Node, here: Occurrence, guessed?: boolean): void => {
+      const { when, twice } = acrossItems(run, here);
+      if (when === false) return;
+      const task = reader.sentTask(to, send, here.when);
+      routes.push({
+        ...this.routeKind(),
+        to,
+        when,
+        span: spanOf(node),
+        send: { task, twice, span: spanOf(send.node) },
+        guessed,
+      });
+    };
+    for (const { when, value } of run.options(send.target.value)) {
+      const here = narrowed(occurs, when);
+      if (value.kind === "primitive") addSend(String(value.value), send.target.node, here);
+      if (value.kind !== "unknown") continue;
+      const declared = this.router?.plan.pathMap?.map(({ to }) => to.name);
+      const { names, guessed } = this.candidates(
+        value,
+        shapeOfUnknown(value),
+        declared,
+        send.target.node,
+        here,
+      );
+      for (const name of names) {
+        if (name !== END && this.exists(name))
+          addSend(name, send.target.node, narrowed(here, namesKey(value, name)), guessed);
+      }
+    }
+  }
+
+  private collectUnknown(
+    target: Unknown,
+    node: ts.Node,
+    occurs: Occurrence,
+    isItem: boolean,
+  ): void {
+    const { run } = this.record.reader;
+    const shapes = presentAlternatives(shapeOfUnknown(target));
+    const singles = shapes.filter(({ kind }) => kind !== "list");
+    const isNamed = singles.every(({ kind }) => kind === "literal" || kind === "boolean");
+    if (!isItem && (!isNamed || singles.length === 0) && this.collectWritten(target, node, occurs))
+      return;
+    const isList =
+      singles.length < shapes.length && !isItem && (singles.length === 0 || run.chance());
+    for (const item of isList === false ? [] : anyNumberOf(run, target)) {
+      this.collect({ value: item.value, node }, nested(narrowed(occurs, isList), item), true);
+    }
+    if (singles.length === 0) return;
+    const here = narrowed(occurs, not(isList));
+    const labels = this.router?.plan.pathMap?.map(({ label }) => label);
+    const { names, guessed } = this.candidates(target, unionOf(singles), labels, node, here);
+    for (const name of names) {
+      if (labels ? labels.includes(name) : this.exists(name))
+        this.addLabel(name, node, narrowed(here, namesKey(target, name)), { guessed });
+    }
+  }
+
+  /** A target read from a field is one of the values that the graph's nodes write there. */
+  private collectWritten(target: Unknown, node: ts.Node, occurs: Occurrence): boolean {
+    const { run } = this.record.reader;
+    const values =
+      this.record.name === START ? undefined : this.record.reader.writtenTargets(target);
+    if (!values) return false;
+    const lists: Value[] = values
+      .filter(({ kind }) => kind === "list")
+      .map((list) => new Transplant(run).value(list));
+    if (lists.length === 0 && this.router?.plan.pathMap) return false;
+    const named = values.flatMap((value) =>
+      value.kind === "primitive"
+        ? { when: tested(target.term, { kind: "equals", value: value.value }), value }
+        : [],
+    );
+    const listed = lists.map((value, index) => ({
+      when: index === lists.length - 1 || run.chance(),
+      value,
+    }));
+    const known = named.filter(
+      ({ value }) =>
+        typeof value.value === "string" &&
+        (this.router?.plan.pathMap !== undefined || this.exists(value.value)),
+    );
+    for (const { when, value } of run.options(firstOf([...known, ...listed], newList(run, [])))) {
+      this.collect({ value, node }, narrowed(occurs, when));
+    }
+    return true;
+  }
+
+  /** The names that one unknown target can be: by its type, else by what the builder declares. */
+  private candidates(
+    target: Unknown,
+    shape: Shape,
+    declared: readonly string[] | undefined,
+    node: ts.Node,
+    { when, twice }: Occurrence,
+  ): { names: readonly string[]; guessed?: boolean } {
+    const { record } = this;
+    const literals = literalsOf(shape)?.map(String);
+    if (literals) return { names: literals };
+    const listed =
+      declared ?? (this.router ? undefined : record.plans[0]?.ends?.map(({ name }) => name));
+    // The untyped result of unknown code could as well be a list, or `Send`s.
+    const isOpaque =
+      target.cause.kind !== "data" &&
+      !target.term.derivation &&
+      presentAlternatives(shape).some(({ kind }) => kind !== "string");
+    if (!listed || isOpaque) {
+      const gap = gapOf("routes", "the destination", target.cause, placeOf(target, node), when);
+      record.gaps.push({ ...gap, single: !isOpaque && twice === false });
+    }
+    return listed
+      ? { names: [...new Set(listed)] }
+      : { names: [...record.reader.nodeNames], guessed: true };
+  }
+
+  private exists(name: string): boolean {
+    return name === END || this.record.reader.nodeNames.has(name);
+  }
+
+  private routeKind(): Pick<Route, "kind" | "branch"> {
+    return this.router ? { kind: "router", branch: this.router.branch } : { kind: "goto" };
+  }
+}

@@ -1,0 +1,201 @@
+import type { Interpreter } from "../../evaluate/interpreter";
+import { spanOf } from "../../evaluate/syntax";
+import { DATA, newTerm } from "../../evaluate/unknowns";
+import type { Single, Unknown } from "../../evaluate/values";
+import { groupBy } from "../../model/collections";
+import { type Channel, refusesSecondWrite } from "../../model/field";
+import { type Graph, START } from "../../model/graph";
+import { atomsOf, type Guard } from "../../model/guard";
+import type { Branch, Edge, Task } from "../../model/task";
+import type { Blueprint, BranchPlan, NodePlan, Usage } from "../build/blueprint";
+import type { Send } from "../control";
+import { ModelSettings } from "../prebuilt/models";
+import type { Reading } from "../reading";
+import { GraphFields } from "../state/graph-fields";
+import type { MergedField } from "../state/graph-schemas";
+import { assembleGraph, type Settling } from "./assemble-graph";
+import { asksForSecondCall, finishTask } from "./finish-task";
+import { IncomingState, StateSource } from "./incoming-state";
+import { Presence } from "./presence";
+import { routeTask } from "./routing";
+import { payloadKey, payloadOf, receivedPayload } from "./sends";
+import { TaskRecord } from "./task-record";
+
+/** Tasks of one `new Send` that are told apart by the constants in their payloads. */
+const DISTINCT_PAYLOADS = 12;
+
+/** Evaluates the nodes and routers of one graph. */
+export class GraphReader {
+  readonly run: Interpreter;
+  readonly declared: GraphFields;
+  readonly fields: ReadonlyMap<string, MergedField>;
+  readonly state: IncomingState;
+  /** The second argument of nodes and routers. */
+  readonly config: Unknown;
+  readonly unreadFields: Unknown | undefined;
+  readonly nodeNames: ReadonlySet<string>;
+  readonly models = new ModelSettings();
+  readonly records: TaskRecord[] = [];
+  /** Set when reading has ended. */
+  graph: Settling<Graph> | undefined;
+  presence!: Presence;
+  private readonly plans: ReadonlyMap<string, readonly NodePlan[]>;
+  private readonly edges = new Map<string, Edge[]>();
+  private readonly routers: readonly { plan: BranchPlan; branch: Branch }[];
+  private readonly sent = new Map<unknown, Map<string, Task>>();
+
+  constructor(
+    readonly reading: Reading,
+    readonly plan: Blueprint,
+    readonly usage: Usage,
+  ) {
+    this.run = reading.run;
+    this.declared = new GraphFields(plan);
+    this.fields = this.declared.merged;
+    this.config = runConstant("config");
+    this.unreadFields = this.declared.isOpen ? runConstant("state") : undefined;
+    this.state = new IncomingState(reading, this.fields, this.unreadFields);
+    this.plans = new Map(
+      groupBy(plan.nodes, ({ name }) => name).map((plans) => [plans[0].name, plans]),
+    );
+    this.nodeNames = new Set(this.plans.keys());
+    for (const edge of plan.edges) {
+      for (const { name } of edge.from) this.edges.set(name, [...this.edgesFrom(name), edge]);
+    }
+    this.routers = plan.branches.map((branch) => ({ plan: branch, branch: branchOf(branch) }));
+  }
+
+  read(): void {
+    const { records } = this;
+    // A value that is lost on resume can be missed only by seeing every `interrupt()`.
+    const isEager = [...this.fields.values()].some(
+      ({ spec }) => spec.channel.class === "UntrackedValue" && spec.declaration,
+    );
+    records.push(new TaskRecord(this, START, []));
+    for (const [name, plans] of this.plans)
+      records.push(new TaskRecord(this, name, plans, undefined, isEager));
+    // All nodes first, since a router may return what another node wrote.
+    for (const record of records) record.runNode();
+    // Routing adds a record for each `Send`, and so goes on to those.
+    for (const record of records) routeTask(record);
+    const serialTools = this.hasSerialTools();
+    const tested = this.testedFields();
+    for (const record of records) finishTask(record, tested, serialTools);
+    const graph = assembleGraph(
+      this,
+      this.routers.map(({ branch }) => branch),
+    );
+    this.presence = new Presence(graph, this.usage);
+    this.graph = graph;
+  }
+
+  channelOf(field: string): Channel | undefined {
+    return this.declared.channelOf(field);
+  }
+
+  /** Whether a read gives the last value that was written. */
+  keepsNewest(field: string): boolean {
+    const channel = this.channelOf(field);
+    return channel?.reducer ? channel.reducer.kind === "newest" : channel?.class !== "Topic";
+  }
+
+  edgesFrom(node: string): readonly Edge[] {
+    return this.edges.get(node) ?? [];
+  }
+
+  branchesFrom(node: string): readonly { plan: BranchPlan; branch: Branch }[] {
+    return this.routers.filter(({ plan }) => plan.from.name === node);
+  }
+
+  /** The task that a `Send` starts, evaluated with its payload. */
+  sentTask(node: string, send: Send, when: Guard): Task | undefined {
+    const plans = this.plans.get(node);
+    if (!plans) return undefined;
+    const { run } = this;
+    const known = this.sent.get(send.node) ?? new Map<string, Task>();
+    this.sent.set(send.node, known);
+    const payload = payloadOf(run, send.payload, when);
+    const keyed = (withConstants: boolean): string =>
+      `${node} ${payloadKey(payload, withConstants)}`;
+    const isExact = known.has(keyed(true)) || known.size < DISTINCT_PAYLOADS;
+    const same = known.get(keyed(isExact));
+    if (same) return same;
+    const record = new TaskRecord(this, node, plans, (receiver) => {
+      const received = receivedPayload(run, payload, new StateSource(this.reading, false), isExact);
+      return received.kind === "object" ? receiver.watched(received) : received;
+    });
+    known.set(keyed(isExact), record.task);
+    this.records.push(record);
+    record.runNode();
+    return record.task;
+  }
+
+  /** What the nodes write to a field that is used as a target, if that is all names or lists of them. */
+  writtenTargets({ term }: Unknown): Single[] | undefined {
+    const { run } = this;
+    const [field, member] = term.path ?? [];
+    if (
+      field === undefined ||
+      member !== undefined ||
+      term.scope !== "state" ||
+      !this.keepsNewest(field)
+    )
+      return undefined;
+    const written = this.declared
+      .writtenValues(field, this.records)
+      .filter((value) => value.kind !== "unknown" || value.term !== term);
+    const isName = ({ value }: { value: Single }): boolean => value.kind === "primitive";
+    const isKnown = (value: Single): boolean =>
+      value.kind === "list"
+        ? value.items.every((item) => run.options(item.value).every(isName))
+        : isName({ value });
+    return written.length > 0 && written.every(isKnown)
+      ? [...written, ...this.declared.defaultValues(field).filter(isKnown)]
+      : undefined;
+  }
+
+  private testedFields(): Set<string> {
+    const guards = new Set(
+      this.records.flatMap(({ routes, updates }) =>
+        [...routes, ...updates].map(({ when }) => when),
+      ),
+    );
+    return new Set(
+      [...guards]
+        .flatMap(atomsOf)
+        .flatMap(({ term }) => (term.holds === undefined ? term.fields : [])),
+    );
+  }
+
+  /** Looks for the model's settings only where a second tool call would be a conflict. */
+  private hasSerialTools(): boolean {
+    if (this.plan.serialTools !== undefined) return this.plan.serialTools;
+    const isAtStake =
+      this.records.some(({ updates }) =>
+        updates.some(({ key, when, twice }) => {
+          const channel = this.channelOf(key);
+          return (
+            channel &&
+            refusesSecondWrite(channel) &&
+            [when, twice].flatMap(atomsOf).some(asksForSecondCall)
+          );
+        }),
+      ) ||
+      this.records.some(({ routes }) =>
+        routes.some(({ send }) => send && atomsOf(send.twice).some(asksForSecondCall)),
+      );
+    if (!isAtStake) return false;
+    for (const [name, plans] of this.plans)
+      new TaskRecord(this, name, plans, undefined, true).runNode();
+    return this.models.areSerial;
+  }
+}
+
+function runConstant(text: string): Unknown {
+  return { kind: "unknown", term: newTerm({ scope: "run", text }), cause: DATA };
+}
+
+function branchOf({ from, call, router, pathMap, isMapOpen, when }: BranchPlan): Branch {
+  const entries = isMapOpen ? undefined : pathMap?.map(({ label, to }) => ({ label, to }));
+  return { from, call, router: spanOf(router.node), pathMap: entries, when };
+}

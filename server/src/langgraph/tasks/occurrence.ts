@@ -1,0 +1,42 @@
+import type { Interpreter } from "../../evaluate/interpreter";
+import type { Item, Symbolic } from "../../evaluate/values";
+import { and, atomsOf, exists, type Guard, or, satisfiable, substitute } from "../../model/guard";
+import type { Term } from "../../model/term";
+
+/** When something happens at least once, and when at least twice. */
+export interface Occurrence {
+  readonly when: Guard;
+  readonly twice: Guard;
+}
+
+export function once(when: Guard): Occurrence {
+  return { when, twice: false };
+}
+
+export function narrowed({ when, twice }: Occurrence, condition: Guard): Occurrence {
+  return { when: and(when, condition), twice: and(twice, condition) };
+}
+
+export function nested(outer: Occurrence, item: Item): Occurrence {
+  const when = and(outer.when, item.when);
+  return { when, twice: and(when, or(outer.twice, item.twice)) };
+}
+
+/**
+ * A list of unknown length is evaluated for one item, but its other items may go other ways. So
+ * whatever one item can do, a further item can do beside it, and two further items twice.
+ */
+export function acrossItems(run: Interpreter, occurrence: Occurrence): Occurrence {
+  const { when, twice } = occurrence;
+  if (twice === false || !atomsOf(twice).some(({ term }) => isPerItem(term))) return occurrence;
+  const further = and(exists(twice, isPerItem), run.chance());
+  // Items of a set differ, so at most one of them equals a given name.
+  const unnamed = substitute(twice, ({ term, test }) =>
+    (term as Symbolic).distinct && test.kind === "equals" ? false : undefined,
+  );
+  return { when: or(when, further), twice: satisfiable(unnamed) && and(further, run.chance()) };
+}
+
+function isPerItem(term: Term): boolean {
+  return (term as Symbolic).perItem === true;
+}

@@ -1,0 +1,133 @@
+import { groupBy } from "../../model/collections";
+import type { Field } from "../../model/field";
+import type { Graph } from "../../model/graph";
+import type { Task } from "../../model/task";
+import { memo } from "../../model/memo";
+import type { Usage } from "../build/blueprint";
+import { CLEARED, startsWithValue } from "./incoming-state";
+
+/** Which fields can hold a value, and from when on. */
+export class Presence {
+  readonly inputKeys: ReadonlySet<string>;
+  private readonly ownTasks: ReadonlyMap<string, Task>;
+  private readonly writers: ReadonlyMap<string, readonly Task[]>;
+  private readonly readers: ReadonlyMap<string, readonly Task[]>;
+  private readonly afterWrites = memo((field: string) =>
+    this.distances(this.writersOf(field).flatMap((task) => this.successors(task))),
+  );
+  private depths: ReadonlyMap<Task, number> | undefined;
+  private readonly asking = new Set<string>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly usage: Usage,
+  ) {
+    this.inputKeys = new Set((graph.schemas.input ?? graph.schemas.state).keys);
+    this.ownTasks = new Map(graph.nodes.map(({ name, task }) => [name, task]));
+    this.writers = tasksByField(graph, ({ writes }) =>
+      writes.filter(({ value }) => !value.unchanged).map(({ key }) => key),
+    );
+    this.readers = tasksByField(graph, ({ reads, writes }) =>
+      reads
+        .filter(
+          ({ field, by, fromPayload }) =>
+            !fromPayload && (by === "node" || !writes.some(({ key }) => key === field)),
+        )
+        .map(({ field }) => field),
+    );
+  }
+
+  /** The tasks that can give the field a new value. */
+  writersOf(field: string): readonly Task[] {
+    return this.writers.get(field) ?? [];
+  }
+
+  successors({ routes }: Pick<Task, "routes">): Task[] {
+    return routes.flatMap(
+      ({ send, to, unmapped }) =>
+        (unmapped ? undefined : send ? send.task : this.ownTasks.get(to)) ?? [],
+    );
+  }
+
+  leadsBackTo(task: Task): boolean {
+    return this.distances(this.successors(task)).has(task);
+  }
+
+  /** Whether some task reads it before any can have written it, which shows that it is input. */
+  isReadFirst(field: string): boolean {
+    const writers = this.writersOf(field);
+    const readers = this.readers.get(field) ?? [];
+    if (writers.length === 0 || readers.length === 0) return readers.length > 0;
+    const depths = (this.depths ??= this.distances([this.graph.entry]));
+    const firstWrite = Math.min(...writers.map((task) => depths.get(task) ?? Infinity));
+    return readers.some((reader) => {
+      if (!depths.has(reader)) return false;
+      if (!this.afterWrites(field).has(reader)) return true;
+      // In a loop every task comes after a writer, but its first turn may not.
+      const isEarly = (depths.get(reader) ?? Infinity) <= firstWrite;
+      return isEarly && writers.some((writer) => this.distances([reader]).has(writer));
+    });
+  }
+
+  mayStartSet({ name: field, channel }: Field): boolean {
+    if (
+      this.inputKeys.has(field) &&
+      (this.isDeclaredInput() || this.isReadFirst(field) || this.isPassedIn(field))
+    )
+      return true;
+    const isKept =
+      channel.class !== "UntrackedValue" &&
+      (!CLEARED.has(channel.class) || channel.accumulate === true);
+    return isKept && isCheckpointed(this.usage) && this.writersOf(field).length > 0;
+  }
+
+  mayHold(name: string, task: Task): boolean {
+    const field = this.graph.fields.find((other) => other.name === name);
+    if (!field || task.sent || startsWithValue(field.initial)) return true;
+    return this.afterWrites(name).has(task) || this.mayStartSet(field);
+  }
+
+  /** A prebuilt's input schema is the library's, and a subgraph gets only what its parent holds. */
+  private isDeclaredInput(): boolean {
+    return (
+      this.graph.schemas.input !== undefined &&
+      !this.graph.prebuilt &&
+      this.usage.parents.size === 0
+    );
+  }
+
+  private isPassedIn(field: string): boolean {
+    if (this.asking.has(field)) return false;
+    this.asking.add(field);
+    const isPassed = this.usage.inputs.some(({ key, isHeld }) => key === field && isHeld());
+    this.asking.delete(field);
+    return isPassed;
+  }
+
+  private distances(starts: readonly Task[]): Map<Task, number> {
+    const distances = new Map(starts.map((task) => [task, 0]));
+    for (const [task, distance] of distances) {
+      for (const next of this.successors(task))
+        if (!distances.has(next)) distances.set(next, distance + 1);
+    }
+    return distances;
+  }
+}
+
+export function isCheckpointed(usage: Usage): boolean {
+  const lineage = new Set([usage]);
+  for (const { parents } of lineage) for (const parent of parents) lineage.add(parent);
+  return [...lineage].some(({ checkpointed }) => checkpointed);
+}
+
+function tasksByField(graph: Graph, fieldsOf: (task: Task) => string[]): Map<string, Task[]> {
+  const pairs = graph.tasks.flatMap((task) =>
+    [...new Set(fieldsOf(task))].map((field) => ({ field, task })),
+  );
+  return new Map(
+    groupBy(pairs, ({ field }) => field).map((group) => [
+      group[0].field,
+      group.map(({ task }) => task),
+    ]),
+  );
+}

@@ -1,0 +1,78 @@
+import { putEntry } from "../../evaluate/objects";
+import type { ObjectValue } from "../../evaluate/values";
+import { and, anyOf, not, or } from "../../model/guard";
+import { isAtLeast } from "../../model/version";
+import { invokeRunnable } from "../runnables";
+import { Destinations } from "./destinations";
+import { CLEARED } from "./incoming-state";
+import { once } from "./occurrence";
+import type { TaskRecord } from "./task-record";
+
+/** Adds all that a task triggers: by its routers, its `goto`s and its static edges. */
+export function routeTask(record: TaskRecord): void {
+  const { reader } = record;
+  const { run } = reader;
+  record.during(() => {
+    const leavesGraph = anyOf(record.toParent.map(({ when }) => when));
+    const returned = and(record.succeeds, not(leavesGraph));
+    run.path = returned;
+    runRouters(record);
+    record.succeeds = run.path;
+    run.path = and(returned, not(record.succeeds));
+    record.by = "node";
+    if (run.can(true)) record.runErrorHandler();
+    run.path = record.task.finishes = or(record.succeeds, record.recovers);
+    for (const { target, ...occurs } of record.gotos)
+      new Destinations(record).collect(target, occurs);
+    for (const edge of reader.edgesFrom(record.name)) {
+      const { name: to, span } = edge.to;
+      record.routes.push({
+        kind: edge.join ? "join" : "edge",
+        to,
+        span,
+        edge,
+        when: and(record.succeeds, edge.when),
+      });
+    }
+  });
+}
+
+function runRouters(record: TaskRecord): void {
+  const { run, config } = record.reader;
+  record.by = "router";
+  for (const router of record.reader.branchesFrom(record.name)) {
+    run.under(router.plan.when, () => {
+      const { value, node } = router.plan.router;
+      const result = invokeRunnable(value, {
+        run,
+        node,
+        args: [record.watched(stateAfter(record)), config],
+      });
+      if (run.path !== false)
+        new Destinations(record, router).collect({ value: result, node }, once(run.path));
+    });
+  }
+}
+
+/** A router sees the state at the start of the step, with its own task's writes applied. */
+function stateAfter(record: TaskRecord): ObjectValue {
+  const { run, state, plan } = record.reader;
+  const view = state.view(undefined);
+  for (const { key, when, entry, through } of record.updates) {
+    const before = state.valueOf(key);
+    const channel = record.reader.channelOf(key);
+    if (!before || !channel || through === "error-handler") continue;
+    if (
+      CLEARED.has(channel.class) &&
+      !channel.accumulate &&
+      isAtLeast(plan.context.version, [0, 3, 0])
+    )
+      continue;
+    const replaces = record.reader.keepsNewest(key);
+    const value = replaces
+      ? entry.value
+      : { ...run.unknown(undefined, before.shape, before.term.text), parts: [before] };
+    putEntry(view, key, { when: run.must(when) || when, value, source: state.source });
+  }
+  return view;
+}

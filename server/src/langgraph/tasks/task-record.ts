@@ -1,0 +1,197 @@
+import type ts from "typescript";
+import { either } from "../../evaluate/choice";
+import type { Activity } from "../../evaluate/interpreter";
+import { objectOf } from "../../evaluate/objects";
+import { spanOf } from "../../evaluate/syntax";
+import {
+  type Entry,
+  type ObjectValue,
+  type Option,
+  UNDEFINED,
+  type Value,
+} from "../../evaluate/values";
+import { anyOf, type Guard, or } from "../../model/guard";
+import { type Span, spanKey } from "../../model/span";
+import type { Gap, Read, Route, Task, Write } from "../../model/task";
+import type { Written } from "../arguments";
+import type { NodePlan } from "../build/blueprint";
+import type { Command } from "../control";
+import { invokeRunnable } from "../runnables";
+import type { GraphReader } from "./graph-reader";
+import { type Occurrence, once } from "./occurrence";
+import { collectResult } from "./results";
+
+/** One entry of an update, with its value still as the evaluator has it. */
+export interface Update extends Occurrence, Pick<Write, "key" | "tool" | "through"> {
+  readonly entry: Entry;
+  /** What to point at when the entry has no key in the code. */
+  readonly node: ts.Node;
+}
+
+export interface Goto extends Occurrence {
+  readonly target: Written;
+}
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** Evaluates one task, and gathers what it does. */
+export class TaskRecord {
+  /** Made first and filled last, since `Send`s can lead back to it. */
+  readonly task: Mutable<Task>;
+  readonly activity: Activity;
+  readonly updates: Update[] = [];
+  readonly gotos: Goto[] = [];
+  readonly routes: Route[] = [];
+  readonly reads = new Map<string, Read>();
+  readonly mutations: { field: string; span: Span; by: Read["by"]; when: Guard }[] = [];
+  readonly interrupts: Span[] = [];
+  readonly gaps: Gap[] = [];
+  /** Its commands for the graph above, and those of its subgraphs for this one. */
+  readonly toParent: Option<Command>[] = [];
+  readonly fromChildren: Option<Command>[] = [];
+  /** When the node itself returns, and when its error handler does. */
+  succeeds: Guard = true;
+  recovers: Guard = false;
+  by: Read["by"] = "node";
+  /** What the node was given. */
+  input: Value = UNDEFINED;
+
+  constructor(
+    readonly reader: GraphReader,
+    readonly name: string,
+    readonly plans: readonly NodePlan[],
+    private readonly payload?: (record: TaskRecord) => Value,
+    eager = false,
+  ) {
+    this.activity = reader.run.newActivity("task", eager);
+    const sent = payload !== undefined;
+    this.task = {
+      node: name,
+      sent,
+      finishes: true,
+      writes: [],
+      routes: [],
+      reads: [],
+      mutations: [],
+      interrupts: [],
+      gaps: [],
+    };
+  }
+
+  /** Runs `body` as part of this task. */
+  during(body: () => void): void {
+    const { reading, run } = this.reader;
+    const outer = reading.task;
+    reading.task = this;
+    run.within(this.activity, () => {
+      body();
+      return UNDEFINED;
+    });
+    reading.task = outer;
+  }
+
+  runNode(): void {
+    const { run, plan } = this.reader;
+    const [first] = this.plans;
+    if (!first) return;
+    // Nodes of one name are added in opposite arms of an `if`.
+    const action = this.plans.reduce(
+      (chosen, other) => either(other.when, other.action.value, chosen),
+      first.action.value,
+    );
+    const perform = (): Value => {
+      if (first.hasTimeout) run.mayThrow();
+      const result = invokeRunnable(action, {
+        run,
+        node: first.action.node,
+        args: [this.newInput(), this.reader.config],
+      });
+      this.succeeds = this.collect(result, first.action.node);
+      run.path = this.succeeds;
+      return UNDEFINED;
+    };
+    this.during(() => {
+      if (first.errorHandler ?? plan.defaultErrorHandler)
+        run.attempt(perform, () => this.runErrorHandler());
+      else perform();
+    });
+  }
+
+  /** Runs the node's error handler on the current path, if it has one. */
+  runErrorHandler(): Value {
+    const { run, plan, config } = this.reader;
+    const [first] = this.plans;
+    const handler = first?.errorHandler ?? plan.defaultErrorHandler;
+    if (!first || !handler) return UNDEFINED;
+    const { node } = first.action;
+    const result = invokeRunnable(handler, {
+      run,
+      node,
+      args: [this.newInput(), run.unknown(), config],
+    });
+    this.recovers = or(this.recovers, this.collect(result, node, "error-handler"));
+    return UNDEFINED;
+  }
+
+  /** Notes assignments to the object as mutations of state. */
+  watched(state: ObjectValue): ObjectValue {
+    state.onAssign = (field, assignment) => {
+      this.mutations.push({
+        field,
+        span: spanOf(assignment),
+        by: this.by,
+        when: this.reader.run.path,
+      });
+    };
+    return state;
+  }
+
+  noteRead(field: string, node: ts.Node, fromPayload: boolean): void {
+    this.addRead({
+      field,
+      span: spanOf(node),
+      when: this.reader.run.path,
+      by: this.by,
+      fromPayload,
+    });
+  }
+
+  addRead(read: Read): void {
+    const key = `${spanKey(read.span)} ${read.field} ${read.by}`;
+    this.reads.set(key, { ...read, when: or(read.when, this.reads.get(key)?.when ?? false) });
+  }
+
+  /** Whether the field can hold a value when this task starts. Known once all graphs are read. */
+  mayHold(field: string): boolean {
+    return this.reader.presence.mayHold(field, this.task);
+  }
+
+  /** What a tool gets as its second argument. */
+  toolRuntime(): Value {
+    const { run, config } = this.reader;
+    const runtime = objectOf(run, { state: this.input });
+    runtime.open.push({ when: true, source: config, node: undefined });
+    return runtime;
+  }
+
+  private newInput(): Value {
+    const { state, plan } = this.reader;
+    const schema = this.plans[0]?.input ?? plan.schemas.state;
+    return (this.input = this.payload
+      ? this.payload(this)
+      : this.watched(state.view(schema.fields)));
+  }
+
+  /** Takes in what was returned on the current path, and gives when the task got this far. */
+  private collect(result: Value, node: ts.Node, through?: Write["through"]): Guard {
+    const { run } = this.reader;
+    const returns = run.path;
+    if (returns !== false) collectResult(this, { value: result, node }, once(returns), { through });
+    const handedUp = this.fromChildren.splice(0);
+    for (const { when, value } of handedUp) {
+      run.path = when;
+      collectResult(this, { value, node }, once(when), { through: "parent-command" });
+    }
+    return or(returns, anyOf(handedUp.map(({ when }) => when)));
+  }
+}

@@ -1,0 +1,109 @@
+import type { Interpreter } from "../../evaluate/interpreter";
+import { spanOf } from "../../evaluate/syntax";
+import type { Single, Symbolic, Value } from "../../evaluate/values";
+import { and } from "../../model/guard";
+import type { Carrier, Write, WrittenValue } from "../../model/task";
+import { supports } from "../../model/version";
+import { Overwrite } from "../control";
+import { StateSource } from "./incoming-state";
+import { SubgraphSource } from "./subgraph";
+import type { TaskRecord, Update } from "./task-record";
+
+/** Values within values that are searched for the field's incoming one. */
+const DEPTH = 8;
+
+/** The writes of one update entry: one for each value, where the value matters to a rule. */
+export function writesOf(record: TaskRecord, update: Update, valueMatters: boolean): Write[] {
+  const { run, state, plan } = record.reader;
+  const { key, entry, node, when, twice, tool, through } = update;
+  const carrier = carrierOf(update);
+  const span = spanOf(carrier ? (entry.via ?? node) : (entry.key ?? entry.via ?? node));
+  const valueSpan = entry.expression && spanOf(entry.expression);
+  const base = { key, when, twice, span, carrier, tool, through, value: { span: valueSpan } };
+  if (entry.value.kind === "lazy" && !entry.value.result && !valueMatters) return [base];
+  const current = state.valueOf(key)?.term;
+  const canOverwrite = supports(plan.context.version, "overwrite");
+  const described = (
+    valueMatters ? run.options(entry.value) : [{ when: true, value: atHand(run, entry.value) }]
+  ).map((option) => ({
+    when: option.when,
+    value: option.value && describe(run, option.value, current, canOverwrite),
+  }));
+  const [first] = described;
+  const isAlike = described.every(
+    ({ value }) => JSON.stringify(value) === JSON.stringify(first?.value),
+  );
+  // Two items of a list can take different options, so a repeated write stays in one piece.
+  if (isAlike || twice !== false)
+    return [
+      { ...base, value: { span: valueSpan, ...(isAlike ? first?.value : commonTo(described)) } },
+    ];
+  return described.map((option) => ({
+    ...base,
+    when: and(when, option.when),
+    value: { span: valueSpan, ...option.value },
+  }));
+}
+
+function atHand(run: Interpreter, value: Value): Single | undefined {
+  return value.kind === "choice" ? undefined : run.single(value);
+}
+
+function commonTo(described: readonly { value: WrittenValue | undefined }[]): WrittenValue {
+  return {
+    overwrite: described.every(({ value }) => value?.overwrite),
+    includesCurrent: described.some(({ value }) => value?.includesCurrent),
+  };
+}
+
+function carrierOf({ entry: { source } }: Update): Carrier | undefined {
+  if (source instanceof SubgraphSource) return source.carrier;
+  return source instanceof StateSource ? { kind: "state" } : undefined;
+}
+
+function describe(
+  run: Interpreter,
+  value: Single,
+  current: Symbolic | undefined,
+  canOverwrite: boolean,
+): WrittenValue {
+  if (value.kind === "primitive") return { constant: { value: value.value } };
+  const isWrapper =
+    value.kind === "object" &&
+    canOverwrite &&
+    (value.properties.has("__overwrite__") ||
+      isOverwriteTag(value.properties.get("type")?.[0]?.value));
+  if (value instanceof Overwrite || isWrapper) return { overwrite: true };
+  if (value.kind === "unknown" && value.term === current)
+    return { unchanged: true, includesCurrent: true };
+  const isEmpty =
+    value.kind === "list"
+      ? value.items.length === 0
+      : value.kind === "object" && value.properties.size + value.open.length === 0;
+  if (isEmpty) return { empty: true };
+  return current && includes(run, value, current, 0) ? { includesCurrent: true } : {};
+}
+
+function isOverwriteTag(value: Value | undefined): boolean {
+  return value?.kind === "primitive" && value.value === "__overwrite__";
+}
+
+function includes(run: Interpreter, value: Value, current: Symbolic, depth: number): boolean {
+  if (depth > DEPTH) return false;
+  return run.options(value).some(({ value: single }) => {
+    if (single.kind === "unknown" && single.term === current) return true;
+    return wholeParts(single).some((part) => includes(run, part, current, depth + 1));
+  });
+}
+
+function wholeParts(value: Single): readonly Value[] {
+  if (value.kind === "list") return value.items.flatMap(({ whole }) => whole ?? []);
+  if (value.kind === "unknown") return value.parts ?? [];
+  if (value.kind !== "object") return [];
+  const spreadOwners = [...value.properties.values()]
+    .flat()
+    .flatMap(({ value: held, key }) =>
+      !key && held.kind === "unknown" && held.from ? held.from.owner : [],
+    );
+  return [...value.open.map(({ source }) => source), ...spreadOwners];
+}

@@ -1,0 +1,73 @@
+import ts from "typescript";
+import { callValue } from "../evaluate/calls";
+import { unknownArguments } from "../evaluate/classes";
+import { LIMITS } from "../evaluate/limits";
+import { exportOf } from "../evaluate/modules";
+import type { Reacher } from "../evaluate/reach";
+import { callsByName, usersOf } from "../evaluate/references";
+import { Builder } from "./build/builder";
+import { CompiledGraph } from "./build/compiled-graph";
+import type { Reading } from "./reading";
+
+const BUILDING = [
+  "addNode",
+  "addSequence",
+  "addEdge",
+  "addConditionalEdges",
+  "setEntryPoint",
+  "compile",
+];
+const RUNNING = ["invoke", "stream", "streamEvents"];
+
+/** Evaluates the code, here and in importing files, that goes on with a builder left uncompiled. */
+export function followBuilding(reading: Reading, reacher: Reacher, source: ts.SourceFile): void {
+  const users = usersOf(reading.run.project, source, (text) =>
+    BUILDING.some((name) => text.includes(`.${name}(`)),
+  );
+  const files = [source, ...users.slice(0, LIMITS.callers)];
+  // Adding comes before compiling, whichever file each is in.
+  for (const names of [BUILDING.slice(0, -1), BUILDING.slice(-1)]) {
+    const calls = files.flatMap((file) => callsNamed(file, names));
+    reacher.reach(
+      calls.filter((call) => !reading.builders.some((builder) => builder.calls.includes(call))),
+    );
+  }
+}
+
+/** Evaluates the visible calls that run a graph of this file, since they show what its input is. */
+export function followRunning({ run }: Reading, reacher: Reacher, source: ts.SourceFile): void {
+  const users = usersOf(run.project, source, (text) =>
+    RUNNING.some((name) => text.includes(`.${name}(`)),
+  );
+  const calls = [source, ...users.slice(0, LIMITS.callers)].flatMap((file) =>
+    callsNamed(file, RUNNING),
+  );
+  reacher.reach(calls, 1);
+  for (const file of run.project.importersOf(source.fileName)) {
+    const user = run.project.deployedExports(file).length > 0 ? run.project.parse(file) : undefined;
+    if (user && !("problem" in user)) markDeployed({ run }, user);
+  }
+}
+
+/** The server gives a checkpointer to each graph that `langgraph.json` lists. */
+export function markDeployed({ run }: Pick<Reading, "run">, source: ts.SourceFile): void {
+  for (const name of run.project.deployedExports(source.fileName)) {
+    const deployed = run.begin("build", () => {
+      const exported = run.single(exportOf(run, source, name) ?? run.unknown()) ?? run.unknown();
+      return exported.kind === "closure"
+        ? callValue(exported, { run, node: exported.node, args: unknownArguments(run, exported) })
+        : exported;
+    });
+    for (const { value } of run.options(deployed)) {
+      const graph = value instanceof Builder ? value.asCompiled() : value;
+      if (graph instanceof CompiledGraph) graph.usage.checkpointed = true;
+    }
+  }
+}
+
+function callsNamed(source: ts.SourceFile, names: readonly string[]): ts.Node[] {
+  const calls = names.flatMap((name) => callsByName(source).get(name) ?? []);
+  return calls
+    .filter(({ expression }) => ts.isPropertyAccessExpression(expression))
+    .toSorted((a, b) => a.end - b.end);
+}
