@@ -1,4 +1,4 @@
-import type { DeadField, Field } from "../model/field";
+import type { DeadField, Declaration, Field } from "../model/field";
 import type { Graph } from "../model/graph";
 import { type Span, spanKey } from "../model/span";
 import type { Write } from "../model/task";
@@ -23,8 +23,8 @@ export function fieldUsesOf(graph: Graph): FieldUse[] {
     const field = fields.get(name);
     if (field) uses.push({ graph, field, ...use });
   };
-  for (const { name, declaration } of fields.values()) {
-    if (declaration) add(name, { role: "declaration", span: declaration.key });
+  for (const field of fields.values()) {
+    for (const { key } of declarationsOf(field)) add(field.name, { role: "declaration", span: key });
   }
   for (const { writes, reads } of liveTasks(graph)) {
     for (const write of writes) add(write.key, { role: "write", span: write.span, write });
@@ -32,6 +32,12 @@ export function fieldUsesOf(graph: Graph): FieldUse[] {
       add(field, { role: "read", span, fromPayload });
   }
   return uses;
+}
+
+/** Its key in every schema of the graph. The channel is that of the first. */
+export function declarationsOf(field: Field | DeadField): Declaration[] {
+  const later = "channel" in field ? (field.redeclarations ?? []) : [];
+  return field.declaration ? [field.declaration, ...later] : [...later];
 }
 
 /** Whether the code at the use stands for this one field, as a key does and a spread does not. */

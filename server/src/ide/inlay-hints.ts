@@ -2,6 +2,7 @@ import { channelLabel } from "../model/channel-facts";
 import { groupBy, unique } from "../model/collections";
 import type { Analysis } from "./analysis";
 import { fieldCard } from "./field-card";
+import { declarationsOf } from "./field-uses";
 import { card, stacked } from "./markdown";
 
 export interface InlayHint {
@@ -15,10 +16,11 @@ export interface InlayHint {
 export function inlayHintsIn(analysis: Analysis, file: string): InlayHint[] {
   const hints = analysis.graphs.flatMap((graph) =>
     [...graph.fields, ...graph.deadFields].flatMap((field) => {
-      if (field.declaration?.value.file !== file) return [];
+      const here = declarationsOf(field).filter(({ value }) => value.file === file);
+      if (here.length === 0) return [];
       const { heading, facts } = fieldCard(field, graph.version);
       const label = "channel" in field ? channelLabel(field.channel) : "no channel";
-      return { offset: field.declaration.value.end, label, tooltip: card(heading, facts) };
+      return here.map(({ value }) => ({ offset: value.end, label, tooltip: card(heading, facts) }));
     }),
   );
   return groupBy(hints, ({ offset }) => offset)

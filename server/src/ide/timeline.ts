@@ -1,7 +1,6 @@
 import { groupBy, unique } from "../model/collections";
 import { type Graph, START } from "../model/graph";
 import type { Span } from "../model/span";
-import type { Task } from "../model/task";
 import type { Finding } from "../rules/finding";
 import { formatRun, formatStep } from "../schedule/format-run";
 import { type Choice, type PlayedRun, playRun } from "../schedule/play";
@@ -26,7 +25,7 @@ export function timelineOf<Place>(
   locate: (span: Span) => Place,
 ): Timeline<Place> {
   const graph = finding?.graph ?? fullestVariant(site);
-  const played = finding ? playRun(graph, { follow: finding.run }) : playPicks(graph, picks);
+  const played = playRun(graph, finding ? { follow: finding.run } : { picks: byStep(picks) });
   const steps = withStart(graph, played);
   const cells = cellsOf({ graph, fields: fieldsOf(site), steps, finding, locate });
   return {
@@ -51,19 +50,10 @@ function fullestVariant(site: Site): Graph {
   );
 }
 
-/** Picks go by name, to outlast edits, and the scheduler's by position: settle them step by step. */
-function playPicks(graph: Graph, picks: readonly RoutePick[]): PlayedRun {
-  const wanted = new Map(picks.map(({ choice, option }) => [choice, option]));
-  let played = playRun(graph);
-  for (let index = 0; index < played.choices.length; index++) {
-    const option = wanted.get(choiceId(index, played.run[index - 1] ?? []));
-    const choice = played.choices[index];
-    const position = choice?.alternatives.findIndex((tasks) => optionId(tasks) === option) ?? -1;
-    if (position < 0 || position === choice?.picked) continue;
-    const earlier = played.choices.slice(0, index).map(({ picked }) => picked);
-    played = playRun(graph, { picks: [...earlier, position] });
-  }
-  return played;
+function byStep(picks: readonly RoutePick[]): string[] {
+  const options: string[] = [];
+  for (const { choice, option } of picks) options[Number(choice)] = option;
+  return options;
 }
 
 function withStart(graph: Graph, { run }: PlayedRun): Step[] {
@@ -80,27 +70,13 @@ function taskViews(step: Step): TaskView[] {
   );
 }
 
+/** A choice is known by the number of its step, and an option by the tasks that it starts. */
 function choiceViews(index: number, step: Step, choice: Choice | undefined): RouteChoice[] {
   if (!choice) return [];
-  const options = choice.alternatives.map((tasks) => ({
-    id: optionId(tasks),
-    label: formatStep(tasks),
-  }));
-  const picked = options[choice.picked ?? -1]?.id ?? "";
-  const different = groupBy(options, ({ id }) => id).map(([first]) => first);
-  if (different.every(({ id }) => id === picked)) return [];
+  const labels = choice.alternatives.map(formatStep);
+  const picked = labels[choice.picked ?? -1] ?? "";
+  if (labels.every((label) => label === picked)) return [];
   const chooser = step.find(({ task }) => task.routes.some(({ edge }) => !edge)) ?? step[0];
-  const id = choiceId(index, index === 0 ? [] : step);
-  return [{ id, node: chooser?.task.node ?? START, options: different, picked }];
-}
-
-function choiceId(index: number, step: Step): string {
-  return `${index} ${optionId(step)}`;
-}
-
-function optionId(tasks: readonly { readonly task: Task; readonly count: number }[]): string {
-  return tasks
-    .map(({ task, count }) => JSON.stringify([task.node, task.sent, count]))
-    .toSorted()
-    .join();
+  const options = unique(labels).map((label) => ({ id: label, label }));
+  return [{ id: String(index), node: chooser?.task.node ?? START, options, picked }];
 }
