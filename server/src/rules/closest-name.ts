@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { code } from "./wording";
 
 /** The candidate that `name` is most likely a slip for, if any is near enough. */
 export function closestName(name: string, candidates: Iterable<string>): string | undefined {
@@ -17,7 +18,7 @@ export function closestName(name: string, candidates: Iterable<string>): string 
 
 /** The sentence that ends a message with a suggestion, or nothing. */
 export function didYouMean(suggestion: string | undefined): string {
-  return suggestion === undefined ? "" : ` Did you mean \`${suggestion}\`?`;
+  return suggestion === undefined ? "" : ` Did you mean ${code(suggestion)}?`;
 }
 
 function simplified(name: string): string {

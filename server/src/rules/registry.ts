@@ -1,5 +1,13 @@
 import type { Graph } from "../model/graph";
+import { duplicatedAppend } from "./duplicated-append";
 import type { Finding, GraphRule, RuleId, Severity } from "./finding";
+import { ineffectiveReset } from "./ineffective-reset";
+import { invalidGraph } from "./invalid-graph";
+import { lostReducer } from "./lost-reducer";
+import { mutatingReducer } from "./mutating-reducer";
+import { stateMutation } from "./state-mutation";
+import { undeclaredKey } from "./undeclared-key";
+import { unknownDestination } from "./unknown-destination";
 
 export interface Rule {
   /** The default. A rule can give a less certain finding a lower one. */
@@ -26,26 +34,32 @@ export const RULES: Readonly<Record<RuleId, Rule>> = {
   "lost-reducer": {
     severity: "error",
     summary: "A reducer that is written but not in effect",
+    check: lostReducer,
   },
   "duplicated-append": {
     severity: "warning",
     summary: "The existing list or total fed back into an accumulating reducer",
+    check: duplicatedAppend,
   },
   "ineffective-reset": {
     severity: "warning",
     summary: "A node that always writes `[]` to an append reducer",
+    check: ineffectiveReset,
   },
   "mutating-reducer": {
     severity: "warning",
     summary: "A reducer that changes its first argument",
+    check: mutatingReducer,
   },
   "undeclared-key": {
     severity: "warning",
     summary: "A returned key that is no channel, so it is dropped",
+    check: undeclaredKey,
   },
   "state-mutation": {
     severity: "warning",
     summary: "An assignment to a field of `state` that is never returned",
+    check: stateMutation,
   },
   "lost-on-resume": {
     severity: "warning",
@@ -66,10 +80,12 @@ export const RULES: Readonly<Record<RuleId, Rule>> = {
   "unknown-destination": {
     severity: "error",
     summary: "A `goto`, `Send` or router result that names no node or path-map key",
+    check: unknownDestination,
   },
   "invalid-graph": {
     severity: "error",
     summary: "What throws while the graph is built or compiled",
+    check: invalidGraph,
   },
   "unused-suppression": {
     severity: "info",

@@ -1,0 +1,32 @@
+import type { Finding } from "../rules/finding";
+import { SEVERITIES } from "../rules/registry";
+import { analyse, summaryOf } from "./analyse";
+import type { CheckCommand } from "./arguments";
+import type { CheckFormat } from "./formats/checked";
+import type { Result } from "./result";
+
+const FORMATS: Record<CheckCommand["format"], () => Promise<CheckFormat>> = {
+  pretty: async () => (await import("./formats/pretty")).pretty,
+  json: async () => (await import("./formats/json")).json,
+  github: async () => (await import("./formats/github")).github,
+  sarif: async () => (await import("./formats/sarif")).sarif,
+};
+
+export async function check({ paths, format, failOn }: CheckCommand): Promise<Result> {
+  const { workspace, report, places } = analyse(paths);
+  const findings = report.findings.toSorted(byPosition);
+  const render = await FORMATS[format]();
+  const output = render({
+    findings,
+    places,
+    summary: summaryOf(report),
+    repairsFor: (finding) => workspace.fixesFor(finding).filter((fix) => !fix.suppresses),
+  });
+  const failing = failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
+  return { output, failed: findings.some(({ severity }) => failing.includes(severity)) };
+}
+
+function byPosition({ span: left }: Finding, { span: right }: Finding): number {
+  if (left.file === right.file) return left.start - right.start;
+  return left.file < right.file ? -1 : 1;
+}

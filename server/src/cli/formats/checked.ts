@@ -1,0 +1,28 @@
+import type { Fix } from "../../fixes/fix";
+import type { Finding } from "../../rules/finding";
+import { SEVERITIES } from "../../rules/registry";
+import { coverageText, type Summary } from "../analyse";
+import type { Places } from "../places";
+import { counted } from "../terminal";
+
+/** What each format of `check` is made from. */
+export interface Checked {
+  /** In the order of files and positions. */
+  readonly findings: readonly Finding[];
+  readonly summary: Summary;
+  readonly places: Places;
+  /** The fixes that change the code, best first. They are worked out when asked for. */
+  readonly repairsFor: (finding: Finding) => readonly Fix[];
+}
+
+export type CheckFormat = (checked: Checked) => string;
+
+/** `1 error, 2 warnings. 3 graphs found in 120 files, 0 only in part.` */
+export function lastLine({ findings, summary }: Checked): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    if (length === 0) return [];
+    return severity === "info" ? `${length} info` : counted(length, severity);
+  });
+  return `${counts.join(", ") || "No findings"}. ${coverageText(summary)}`;
+}

@@ -1,0 +1,63 @@
+import type { NonEmpty } from "../model/collections";
+import type { Field } from "../model/field";
+import type { Graph } from "../model/graph";
+import { anyOf, implies, satisfiable } from "../model/guard";
+import type { Task } from "../model/task";
+import { supports } from "../model/version";
+import { writerOf } from "./actors";
+import type { Finding, TaskWrite } from "./finding";
+import { mayHoldItems } from "./holds-items";
+import { liveWrites, nodesIn } from "./live-tasks";
+import { code } from "./wording";
+
+export function ineffectiveReset(graph: Graph): Finding[] {
+  return graph.fields
+    .filter(keepsItemsOnEmpty)
+    .flatMap((field) =>
+      liveWrites(
+        graph,
+        ({ task, write }) =>
+          write.key === field.name &&
+          write.value.empty === true &&
+          alwaysWritesEmpty(task, field.name) &&
+          mayHoldItems(field, write, graph),
+      ).map((writes) => findingOf(writes, field, graph)),
+    );
+}
+
+/** For the messages reducer, `[]` is the usual way to say "no new messages". */
+function keepsItemsOnEmpty({ channel: { reducer } }: Field): boolean {
+  return (reducer?.kind === "append" || reducer?.kind === "union") && reducer.ignoresEmpty;
+}
+
+/** A node that adds items on some paths means "nothing to add" on the others. */
+function alwaysWritesEmpty(task: Task, key: string): boolean {
+  const writes = task.writes.filter((write) => write.key === key && satisfiable(write.when));
+  return (
+    writes.every(
+      ({ value, carrier }) => value.empty && !value.overwrite && carrier?.kind !== "subgraph",
+    ) &&
+    !task.gaps.some(({ hides }) => hides === "writes") &&
+    implies(task.finishes, anyOf(writes.map(({ when }) => when)))
+  );
+}
+
+function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Finding {
+  const [first] = writes;
+  const remedy = supports(graph.version, "overwrite")
+    ? "Write `new Overwrite([])` to clear it."
+    : "To clear it, the reducer has to accept a reset value.";
+  return {
+    rule: "ineffective-reset",
+    severity: "warning",
+    message: `${writerOf(first)} always writes \`[]\` to ${code(field.name)}, whose reducer appends, so the list keeps its items. ${remedy}`,
+    span: first.write.span,
+    fields: [field.name],
+    nodes: nodesIn(writes),
+    related: field.declaration
+      ? [{ span: field.declaration.key, message: `${code(field.name)} appends` }]
+      : [],
+    graph,
+    writes,
+  };
+}

@@ -1,0 +1,29 @@
+import { groupBy, type NonEmpty, unique } from "../model/collections";
+import type { Graph } from "../model/graph";
+import { satisfiable } from "../model/guard";
+import { spanKey } from "../model/span";
+import type { Task } from "../model/task";
+import type { TaskWrite } from "./finding";
+
+/** The graph's tasks, less the ordinary task of a node that only a `Send` ever starts. */
+export function liveTasks({ tasks }: Graph): Task[] {
+  const routes = tasks.flatMap((task) => task.routes);
+  const triggered = new Set(routes.filter((route) => !route.send).map((route) => route.to));
+  const sent = new Set(tasks.filter((task) => task.sent).map((task) => task.node));
+  return tasks.filter((task) => task.sent || triggered.has(task.node) || !sent.has(task.node));
+}
+
+/** The chosen writes that can happen. Nodes that share code make one group for each write in it. */
+export function liveWrites(
+  graph: Graph,
+  chooses: (made: TaskWrite) => boolean,
+): NonEmpty<TaskWrite>[] {
+  const writes = liveTasks(graph)
+    .flatMap((task) => task.writes.map((write) => ({ task, write })))
+    .filter((made) => satisfiable(made.write.when) && chooses(made));
+  return groupBy(writes, ({ write }) => `${spanKey(write.span)} ${write.key}`);
+}
+
+export function nodesIn(group: readonly { readonly task: Task }[]): string[] {
+  return unique(group.map(({ task }) => task.node));
+}

@@ -1,0 +1,96 @@
+import { expect, test } from "vitest";
+import { judge, stateOf } from "./judge";
+
+const check = (calls: string, fields = "") =>
+  judge(
+    "invalid-graph",
+    `${stateOf(`x: Annotation, ${fields}`)}
+    const f = () => ({});
+    const Private = Annotation.Root({ draft: Annotation });
+    const builder = new StateGraph(State).addNode("a", f).addEdge(START, "a");
+    ${calls.startsWith(".") ? "builder" : ""}${calls}
+    export const graph = builder.compile();`,
+  );
+const node = (name: string, options = "{}") =>
+  `.addNode("${name}", f, ${options}).addEdge("a", "${name}")`;
+
+test.each([
+  [node("x"), '"x"', "already being used as a state attribute"],
+  [node("valueOf"), '"valueOf"', "already being used as a state attribute"],
+  [
+    node("b", "{ input: Private }") + node("draft"),
+    '"draft"',
+    "already being used as a state attribute",
+  ],
+  [node("b|c"), '"b|c"', "is a reserved character"],
+  [node("b:c"), '"b:c"', "is a reserved character"],
+  [node("__end__"), '"__end__"', "reserve"],
+  [node("__interrupt__"), '"__interrupt__"', "reserve"],
+  [`.addNode("a", f)`, '"a"', "already present"],
+  [`.addEdge(END, "a")`, "END", "END cannot be a start node"],
+  [`.addEdge("a", START)`, "START", "START cannot be an end node"],
+  [`.addEdge(["a"], END)`, "END", "END cannot be an end node"],
+  [`${node("b")}.addEdge([START, "a"], "b")`, "START", "Need to add a node named"],
+  [`${node("b")}.addEdge(["a", "c"], "b")`, '"c"', "Need to add a node named"],
+  [`.addEdge(["a"], "b").addNode("b", f)`, '"b"', "Need to add a node named"],
+  [`.addEdge("c", "a")`, '"c"', "Found edge starting at unknown node"],
+  [`.addConditionalEdges("c", () => END)`, '"c"', "Found edge starting at unknown node"],
+  [`.addEdge("a", "END")`, '"END"', "Found edge ending at unknown node"],
+  [
+    `.addConditionalEdges("a", () => "no", { yes: "c", no: END })`,
+    '"c"',
+    "Found edge ending at unknown node",
+  ],
+  [node("b", `{ ends: ["c"] }`), '"c"', "Found edge ending at unknown node"],
+  [`.compile({ interruptBefore: ["c"] }); throw 0;`, '"c"', "is not present"],
+  [`.addNode("b", f)`, '"b"', "UNREACHABLE_NODE"],
+  [`.addNode("b", f).addConditionalEdges("b", () => "b")`, '"b"', "UNREACHABLE_NODE"],
+  [
+    `.addNode("b", f).addConditionalEdges("a", () => new Send("b", {}), [END])`,
+    '"b"',
+    "UNREACHABLE_NODE",
+  ],
+  [
+    `if (process.env.NOT_SET) builder.addNode("b", f); builder.addEdge("a", "b");`,
+    '"b"',
+    "Found edge ending at unknown node",
+  ],
+])("reports %s", async (calls, at, words) => {
+  const { findings, error } = await check(calls);
+  expect(error).toContain(words);
+  expect(findings).toMatchObject([{ at, message: expect.stringContaining(words) }]);
+});
+
+test.each(["constructor", "__pregel_tasks"])("reports a field named %s", async (name) => {
+  expect(await check("", `${name}: Annotation`)).toMatchObject({
+    places: [name],
+    error: expect.any(String),
+  });
+});
+
+test("tells a goto without ends what it lacks", async () => {
+  const { findings } = await check(
+    `.addNode("b", () => new Command({ goto: "c" })).addEdge("a", "b").addNode("c", f)`,
+  );
+  expect(findings).toMatchObject([
+    { nodes: ["c"], message: expect.stringContaining("the `ends` of `b`"), related: [{}] },
+  ]);
+});
+
+test.each([
+  `.addEdge("a", "b").addNode("b", f)`,
+  node("draft", "{ input: Private }"),
+  `.addNode("b", f).addNode("c", f).addEdge("b", "c").addEdge("c", "b")`,
+  `.addNode("b", f).addConditionalEdges("a", () => END)`,
+  `.addNode("b", f)${node("c", `{ ends: ["b", END] }`)}`,
+  `.addNode("b", f)${node("c", "{ errorHandler: f }")}`,
+  `.addNode("b", f).setNodeDefaults({ errorHandler: f })`,
+  `.addNode("b", f).addEdge(["a"], "b")`,
+  `.addNode("b", f).addConditionalEdges("a", () => "b", JSON.parse(process.env.NOT_SET ?? '["b"]'))`,
+  `.addNode("b", f)${node("c", `{ ends: JSON.parse(process.env.NOT_SET ?? '["b"]') }`)}`,
+  `if (process.env.NOT_SET) builder.addNode("b", f); if (process.env.NOT_SET) builder.addEdge("a", "b");`,
+  `const on = Math.random() < 0.5; if (on) builder.addNode("b", f); builder.addEdge("a", on ? "b" : END);`,
+  `if (process.env.NOT_SET) builder${node("b")}; else builder${node("b")};`,
+])("accepts %s", async (calls) => {
+  expect(await check(calls)).toMatchObject({ places: [], error: undefined });
+});
