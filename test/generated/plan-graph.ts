@@ -23,7 +23,11 @@ const CHILD_NODES = ["search", "filter", "book"];
 
 export function planGraph(sketch: GraphSketch, setting: Setting): GraphPlan {
   const sketches = [sketch.first, ...sketch.others];
-  const toolUser = setting.isRoot ? sketches.find((node) => node?.tools) : undefined;
+  // Older tool nodes throw unless the very last message is the model's.
+  const toolUser =
+    setting.isRoot && setting.version === "1.7.5"
+      ? sketches.find((node) => node?.tools)
+      : undefined;
   // The agent's messages would come between the model's message and its tool node.
   const own = toolUser ? { ...setting, agent: undefined } : setting;
   const slots: Slot[] = [{ name: "START", exit: "START", index: 0, canGoto: false }];

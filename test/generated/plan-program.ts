@@ -40,6 +40,10 @@ function planAgent({ agent }: Sketch, setting: Setting): AgentPlan | undefined {
   const data = sharedFields(setting.data, agent.sharing).map((field) => ({
     ...field,
     channel: field.channel === "merging" || field.channel === "newest" ? field.channel : "last",
+    initial:
+      style === "zod4" && field.channel === "last" && field.initial === "none"
+        ? "optional"
+        : field.initial,
     origin: "state",
   })) satisfies AgentPlan["fields"];
   const tools = planTools(agent.tools, { ...setting, style, data });

@@ -12,7 +12,7 @@ export const DECLARATIONS = new Map([
   ["listOf", "(label: string): string[]"],
   ["attempt", "(label: string): Promise<void>"],
   ["toolCalls", "(label: string, ...tools: string[]): { id: string; name: string; args: {} }[]"],
-  ["modelFor", "(label: string): any"],
+  ["modelFor", "(label: string, ...onlyTools: string[]): any"],
 ]);
 
 /** What `attempt` rejects with. */
@@ -53,7 +53,7 @@ export class Explorer {
         if (decide(label)) throw new PlannedFailure(label);
       },
       toolCalls: (label: string, ...tools: string[]) => this.toolCalls(label, tools, 2),
-      modelFor: (label: string) => this.model(label, version),
+      modelFor: (label: string, ...onlyTools: string[]) => this.model(label, onlyTools, version),
     };
   }
 
@@ -102,11 +102,27 @@ export class Explorer {
     }));
   }
 
+  /** A value of a Zod 4 schema that is made of objects, lists, enums and strings. */
+  private sample(label: string, schema: any): unknown {
+    if (schema.shape) {
+      const fields = Object.entries(schema.shape);
+      return Object.fromEntries(
+        fields.map(([key, it]) => [key, this.sample(`${label} ${key}`, it)]),
+      );
+    }
+    if (schema.element) {
+      const length = this.choose(label, 3);
+      return Array.from({ length }, (_, index) => this.sample(`${label} ${index}`, schema.element));
+    }
+    return schema.options?.[this.choose(label, schema.options.length)] ?? label;
+  }
+
   /** A chat model that answers a question with up to two tool calls, and their results with text. */
-  private model(label: string, version?: Version): unknown {
+  private model(label: string, onlyTools: readonly string[], version?: Version): unknown {
     const { BaseChatModel } = library("@langchain/core/language_models/chat_models", version);
     const { AIMessage } = library("@langchain/core/messages", version);
     const callsTo = (tools: string[], most: number) => this.toolCalls(label, tools, most);
+    const sample = (schema: any) => this.sample(label, schema);
     class Model extends BaseChatModel {
       constructor(
         readonly tools: string[] = [],
@@ -118,8 +134,13 @@ export class Explorer {
         return "explored";
       }
       bindTools(tools: { name: string }[], options?: { parallel_tool_calls?: boolean }) {
-        const names = tools.map(({ name }) => name);
+        const names = tools
+          .map(({ name }) => name)
+          .filter((name) => onlyTools.length === 0 || onlyTools.includes(name));
         return new Model(names, options?.parallel_tool_calls === false ? 1 : this.mostCalls);
+      }
+      withStructuredOutput(schema: any) {
+        return { invoke: async () => sample(schema) };
       }
       async _generate(messages: any[]) {
         const answered = messages.at(-1)?._getType() === "tool";

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { setMaxListeners } from "node:events";
 import { createRequire } from "node:module";
 import { posix } from "node:path";
 import { compileFunction } from "node:vm";
@@ -49,6 +50,9 @@ const SUFFIXES = ["", ".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", "/index.ts",
 
 const libraries = new Map<Version, NodeJS.Require>();
 const watchers = new AsyncLocalStorage<WatchOptions & { refusals: Refusal[] }>();
+
+// The library listens on one abort signal for each task of a step, and Node warns at eleven.
+setMaxListeners(0);
 
 /** Loads a program and runs it once on the real library. Never rejects. */
 export function runOnLibrary(
@@ -130,6 +134,7 @@ function toCommonJs(file: string, text: string): string {
     loader: LOADERS[extension] ?? "js",
     format: "cjs",
     target: "node20",
+    supported: { "dynamic-import": false },
     sourcefile: file,
   }).code;
 }

@@ -34,7 +34,7 @@ export function returning(writer: Writer, place: string, arms: Arms<Code>): stri
       ...finish(arms.otherwise),
     ],
     () => [chain(finish)],
-    () => ["let outcome;", chain((code) => finish(code, "outcome =")), "return outcome;"],
+    () => ["let outcome: any;", chain((code) => finish(code, "outcome =")), "return outcome;"],
     areExpressions &&
       (() => {
         const heads = cases.map((arm) => `${arm.test} ? ${arm.value.value} : `);

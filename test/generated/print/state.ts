@@ -51,7 +51,8 @@ export function declarePart(
   const fields = state.fields.filter((field) => keys.includes(field.name));
   const members = fields.map((field) => {
     // An explicit Zod input schema is enforced, and a parent or a payload may lack the key.
-    const declared = field.origin === "state" ? "none" : field.initial;
+    const declared =
+      field.origin === "state" && field.initial === "default" ? "none" : field.initial;
     const initial = state.style.startsWith("zod") ? "optional" : declared;
     // A channel factory that is used twice gives two channels, which clash.
     const canBorrow =
@@ -149,13 +150,13 @@ const DEFINITIONS: Record<StatePlan["style"], (writer: Writer, field: FieldPlan)
   },
   channels(writer, field) {
     if (field.channel !== "last") return reducerOptions(writer, field);
-    const ignored = `{ value: null, default: () => ${TYPES[field.type].empty} }`;
-    return field.initial === "default" ? [ignored] : ["null", "{ value: null }"];
+    const ignored = `{ value: null as never, default: () => ${TYPES[field.type].empty} }`;
+    return field.initial === "default" ? [ignored] : ["null"];
   },
   zod3(writer, field) {
     if (field.channel === "last") return [zodOf(field)];
     const plugin = `${zodOf(field)}.langgraph.reducer(${reducerOf(writer, field)})`;
-    return withReducer(field, [withLangGraph(writer, field), plugin]);
+    return withReducer(field, [...Array(3).fill(withLangGraph(writer, field)), plugin]);
   },
   zod4(writer, field) {
     if (field.channel === "last") return [zodOf(field)];

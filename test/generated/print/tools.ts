@@ -23,6 +23,8 @@ export function declareAgent(writer: Writer, agent: AgentPlan): void {
   const model = `modelFor(${quote(agent.name)})`;
   const tools = `tools: ${declareTools(writer, agent, agent.tools)}`;
   const middleware = `createMiddleware({ name: "notes", stateSchema: ${schema}, ${tools} })`;
+  // A middleware's required fields must be in the agent's input.
+  const canStartEmpty = agent.fields.every(({ initial }) => initial !== "none");
   const call =
     agent.style === "annotation"
       ? `createReactAgent(${table([
@@ -36,7 +38,7 @@ export function declareAgent(writer: Writer, agent: AgentPlan): void {
           ...writer.pick("builder", agent.name, [
             [tools, `stateSchema: ${schema}`],
             [tools, `stateSchema: ${schema}`, 'version: "v1"'],
-            ["tools: []", `middleware: [${middleware}]`],
+            ...(canStartEmpty ? [["tools: []", `middleware: [${middleware}]`]] : []),
           ]),
         ])})`;
   writer.declare(`${agent.name}/graph`, `const ${agent.name}Graph = ${call};`);
