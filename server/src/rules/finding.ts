@@ -1,7 +1,6 @@
 import type { Graph } from "../model/graph";
 import type { Span } from "../model/span";
-import type { Task, Write } from "../model/task";
-import type { Run } from "../schedule/run";
+import type { Run, TaskWrite } from "../schedule/run";
 
 export type RuleId =
   | "concurrent-write"
@@ -52,7 +51,4 @@ export interface Related {
   readonly marked?: boolean;
 }
 
-export interface TaskWrite {
-  readonly task: Task;
-  readonly write: Write;
-}
+export type { TaskWrite };

@@ -1,11 +1,18 @@
 import type { Graph } from "../model/graph";
+import { concurrentWrite } from "./concurrent-write";
+import { discardedWrite } from "./discarded-write";
 import { duplicatedAppend } from "./duplicated-append";
+import { expiredRead } from "./expired-read";
 import type { Finding, GraphRule, RuleId, Severity } from "./finding";
 import { ineffectiveReset } from "./ineffective-reset";
 import { invalidGraph } from "./invalid-graph";
+import { lostOnResume } from "./lost-on-resume";
 import { lostReducer } from "./lost-reducer";
 import { mutatingReducer } from "./mutating-reducer";
+import { repeatedJoin } from "./repeated-join";
+import { stalledJoin } from "./stalled-join";
 import { stateMutation } from "./state-mutation";
+import { uncheckedStep } from "./unchecked-step";
 import { undeclaredKey } from "./undeclared-key";
 import { unknownDestination } from "./unknown-destination";
 
@@ -22,14 +29,17 @@ export const RULES: Readonly<Record<RuleId, Rule>> = {
   "concurrent-write": {
     severity: "error",
     summary: "Two writes in one step that the channel refuses",
+    check: concurrentWrite,
   },
   "unchecked-step": {
     severity: "info",
     summary: "Code that could not be followed and could hide a conflict",
+    check: uncheckedStep,
   },
   "discarded-write": {
     severity: "info",
     summary: "Parallel writes to a keep-newest reducer or an unguarded channel",
+    check: discardedWrite,
   },
   "lost-reducer": {
     severity: "error",
@@ -64,18 +74,22 @@ export const RULES: Readonly<Record<RuleId, Rule>> = {
   "lost-on-resume": {
     severity: "warning",
     summary: "An untracked field written before an interrupt and read after it",
+    check: lostOnResume,
   },
   "expired-read": {
     severity: "warning",
     summary: "An ephemeral field read where it is always already cleared",
+    check: expiredRead,
   },
   "stalled-join": {
     severity: "warning",
     summary: "A list edge that a run can leave waiting for a skipped member",
+    check: stalledJoin,
   },
   "repeated-join": {
     severity: "warning",
     summary: "A node that unequal branches run twice, outside any loop",
+    check: repeatedJoin,
   },
   "unknown-destination": {
     severity: "error",

@@ -17,3 +17,8 @@ export interface RunningTask {
   /** The writes that it can make in this run. */
   readonly writes: readonly Write[];
 }
+
+export interface TaskWrite {
+  readonly task: Task;
+  readonly write: Write;
+}

@@ -1,0 +1,147 @@
+import { channelFacts } from "../model/channel-facts";
+import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
+import { CLEARED, type Effect, effectOf, replacesValue, UNFOLLOWED, valueAfter } from "./effects";
+import { type Change, everyOf, happens, type Moment, type Search, someOf } from "./moment";
+import type { NextStep } from "./next-step";
+import { indexBy, type Topology } from "./topology";
+
+/** The ways in which a step can leave one field. Where none applies, it stays as it was. */
+export interface Update {
+  readonly changes: readonly Change[];
+  /** Set when it may stay as it was in any case. */
+  readonly optional?: boolean;
+}
+
+interface MadeWrite {
+  readonly name: string;
+  readonly effect: Effect;
+  readonly when: Guard;
+  readonly sent: boolean;
+}
+
+/** What is known of the state when a run starts. */
+export function initialKnowledge({ slice, variables }: Search): Guard {
+  return everyOf(
+    [...slice.tracked].map((name) => {
+      const field = slice.topology.fields.get(name);
+      const holds = tested(variables.ofField(name).holds);
+      if (field?.initial.kind === "default" || field?.initial.kind === "undefined") return holds;
+      return !field || field.mayStartSet || not(holds);
+    }),
+  );
+}
+
+/** What the step does to the fields that the search tracks. */
+export function updatesIn(next: NextStep, restarts: Guard): Update[] {
+  const { search } = next.from;
+  const writes = indexBy(trackedWrites(next.from), ({ name }) => name);
+  const unfollowed = unknownWrites(next.from);
+  const touched =
+    unfollowed === false ? [...writes.keys(), ...fleeting(search)] : search.slice.tracked;
+  const updates = [...new Set(touched)].flatMap((name): Update[] => {
+    const changes = effectsOfStep(next.from, name, writes.get(name) ?? []).map(([effect, when]) =>
+      changeOf(next, name, effect, when),
+    );
+    if (unfollowed === false) return [{ changes }];
+    return [
+      { changes },
+      { changes: [changeOf(next, name, UNFOLLOWED, unfollowed)], optional: true },
+    ];
+  });
+  if (restarts === false) return updates;
+  const leaves = initialKnowledge(search);
+  return [
+    ...updates,
+    { changes: [{ when: restarts, forgets: (term) => term.scope === "state", leaves }] },
+  ];
+}
+
+export function applyUpdate(known: Guard, { changes, optional }: Update): Guard {
+  const untouched = optional ? known : and(known, not(anyOf(changes.map(({ when }) => when))));
+  return changes.reduce(
+    (result, { when, forgets, leaves }) =>
+      or(result, and(exists(and(known, when), forgets), leaves)),
+    untouched,
+  );
+}
+
+function trackedWrites(moment: Moment): MadeWrite[] {
+  const { tracked, topology } = moment.search.slice;
+  if (tracked.size === 0) return [];
+  return moment.instances.flatMap((instance) =>
+    instance.vertex.task.writes
+      .filter(({ key, when }) => when !== false && tracked.has(key))
+      .map((write) => ({
+        name: write.key,
+        effect: effectOf(write, topology.fields.get(write.key), topology.graph.version),
+        when: happens(moment, instance, write.when),
+        sent: instance.vertex.task.sent,
+      })),
+  );
+}
+
+function unknownWrites(moment: Moment): Guard {
+  if (moment.search.slice.tracked.size === 0) return false;
+  return someOf(
+    moment.instances.flatMap((instance) =>
+      instance.vertex.task.gaps
+        .filter(({ hides }) => hides === "writes")
+        .map(({ when }) => happens(moment, instance, when)),
+    ),
+  );
+}
+
+function fleeting({ slice }: Search): string[] {
+  return [...slice.tracked].filter((name) => lifetimeOf(slice.topology, name) !== "kept");
+}
+
+/** The last write wins. The order of `Send`s is not known, so any of theirs can be the last. */
+function effectsOfStep(
+  moment: Moment,
+  name: string,
+  writes: readonly MadeWrite[],
+): [Effect, Guard][] {
+  const { topology } = moment.search.slice;
+  const field = topology.fields.get(name);
+  const lifetime = lifetimeOf(topology, name);
+  if (lifetime === "never") return [[CLEARED, true]];
+  const lastWins = field !== undefined && replacesValue(field, topology.graph.version);
+  const effects = new Map<Effect["key"], [Effect, Guard]>();
+  let later: Guard = false;
+  for (const { effect, when, sent } of writes.toReversed()) {
+    const wins = lastWins && !sent ? and(when, not(later)) : when;
+    effects.set(effect.key, [effect, or(effects.get(effect.key)?.[1] ?? false, wins)]);
+    later = or(later, when);
+  }
+  if (lifetime === "one-step") {
+    // The input counts as the write of `START`.
+    const starts = moment.instances.find(({ vertex }) => vertex === topology.entry)?.runs ?? false;
+    effects.set(CLEARED.key, [CLEARED, not(or(later, starts))]);
+  }
+  return [...effects.values()];
+}
+
+function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Change {
+  const { variables, slice } = next.from.search;
+  const { holds, effects } = variables.ofField(name);
+  const terms = effect.key === "same" ? [] : variables.termsOn(name);
+  const forgotten = new Set(terms.flatMap((term) => term.variables));
+  const values = terms.map((encoded) => {
+    const known = valueAfter(effect, encoded.term);
+    return !known || encoded.being(known.value);
+  });
+  if (effect !== UNFOLLOWED || slice.focus.guessing) forgotten.add(holds);
+  if (effect !== UNFOLLOWED) values.push(effect === CLEARED ? not(tested(holds)) : tested(holds));
+  const event = effects.get(effect.key);
+  return {
+    when: event ? next.note(event, when) : false,
+    forgets: (variable) => forgotten.has(variable),
+    leaves: everyOf(values),
+  };
+}
+
+function lifetimeOf({ fields, graph }: Topology, name: string): "kept" | "one-step" | "never" {
+  const field = fields.get(name);
+  const lifetime = field && channelFacts(field.channel, graph.version)?.lifetime;
+  return lifetime === "one-step" || lifetime === "never" ? lifetime : "kept";
+}

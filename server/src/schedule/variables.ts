@@ -1,0 +1,186 @@
+import { unique } from "../model/collections";
+import { type Atom, atomsOf, type Guard, substitute, tested } from "../model/guard";
+import { memo } from "../model/memo";
+import type { Term } from "../model/term";
+import { type Effect, effectsOn } from "./effects";
+import { EncodedTerm } from "./encoded-term";
+import { orderOfSubjects, type Subject } from "./order";
+import { fieldsUnder, isDrawn, type Slice } from "./slice";
+import { timingOf } from "./timing";
+import { indexBy, type Join, type Vertex } from "./topology";
+
+/** One yes-or-no fact about the scheduler at the start of a step. */
+export type Slot = SlotMeaning & {
+  /** One variable for even steps and one for odd, so that a step can be related to the next. */
+  readonly variables: readonly [Term, Term];
+};
+
+type SlotMeaning =
+  /** The task runs in this step, at least `copy + 1` times. */
+  | { readonly kind: "running"; readonly vertex: Vertex; readonly copy: number }
+  /** The deferred task has been triggered and has not run yet. */
+  | { readonly kind: "waiting"; readonly vertex: Vertex }
+  | {
+      readonly kind: "arrived";
+      readonly vertex: Vertex;
+      readonly join: Join;
+      readonly member: string;
+    }
+  /** The barrier is complete, but its node ran for another trigger and left it so. */
+  | { readonly kind: "unconsumed"; readonly vertex: Vertex; readonly join: Join }
+  | { readonly kind: "flag" };
+
+export interface TaskVariables {
+  readonly running: readonly Slot[];
+  readonly waiting: Slot | undefined;
+  /** For each copy past the second, whether a list of unknown length has an item for it. */
+  readonly longer: readonly Term[];
+}
+
+export interface JoinVariables {
+  readonly arrived: (member: string) => Slot;
+  readonly unconsumed: Slot;
+  /** Whether the barrier starts its node, and so is emptied. */
+  readonly consumed: Term;
+}
+
+export interface FieldVariables {
+  readonly holds: Term;
+  /** For each way in which a step can leave the field, whether it does. */
+  readonly effects: ReadonlyMap<Effect["key"], Term>;
+}
+
+/**
+ * The variables of one search. They are made in the order of `orderOfSubjects`, which decides the
+ * size of every guard. Those that stand for the scheduler's own facts have `task` scope.
+ */
+export class Variables {
+  readonly ofTask = memo((vertex: Vertex) => this.newTaskVariables(vertex));
+  readonly ofJoin = memo((vertex: Vertex) => memo((join: Join) => this.newBarrier(vertex, join)));
+  readonly ofField = memo((name: string) => this.newFieldVariables(name));
+  readonly ofFlag = memo((_flag: object) => this.newSlot({ kind: "flag" }));
+  /** Whether the deferred tasks are let go. */
+  readonly released: Term;
+  readonly slotOf = new Map<Term, Slot>();
+  /** For a variable of the state, the last stage of the graph at which it is tested. */
+  readonly lastStageOf = new Map<Term, number>();
+
+  private readonly made: Term[] = [];
+  private readonly atomsByTerm: ReadonlyMap<Term, Atom[]>;
+  private readonly encodedByField = memo((_name: string): EncodedTerm[] => []);
+  private readonly shared = memo((term: Term) => this.encodeShared(term));
+  private readonly drawn = memo((_copy: Slot) => memo((term: Term) => this.encode(term)));
+  private readonly translated = memo((copy: Slot) =>
+    memo((guard: Guard) => substitute(guard, (atom) => this.translateAtom(copy, atom))),
+  );
+
+  constructor(private readonly slice: Slice) {
+    const uses = [...slice.parts].flatMap(([vertex, { guards, finishes }]) =>
+      unique([...guards, finishes].flatMap(atomsOf)).map((atom) => ({ vertex, atom })),
+    );
+    this.atomsByTerm = indexBy(unique(uses.map(({ atom }) => atom)), ({ term }) => term);
+    this.released = this.newVariable();
+    for (const subject of orderOfSubjects(slice)) this.place(subject);
+    // The variable that is tested last stands nearest the root.
+    for (const variable of this.made.toReversed()) tested(variable);
+    for (const name of slice.tracked) this.lastStageOf.set(this.ofField(name).holds, -1);
+    for (const { vertex, atom } of uses) this.noteUse(vertex, atom.term);
+    for (const name of slice.focus.holding ?? []) this.lastStageOf.delete(this.ofField(name).holds);
+  }
+
+  /** A guard of the model, as one running copy of its task has it. */
+  translate(copy: Slot, guard: Guard): Guard {
+    return typeof guard === "boolean" ? guard : this.translated(copy)(guard);
+  }
+
+  /** The terms that are computed from the field's value. */
+  termsOn(field: string): readonly EncodedTerm[] {
+    return this.encodedByField(field);
+  }
+
+  private place(subject: Subject): void {
+    if (subject.kind === "field") this.ofField(subject.name);
+    else if (subject.kind === "task") this.placeTask(subject.vertex);
+    else if (!isDrawn(subject.term)) this.variablesOfShared(subject.term);
+    else for (const copy of this.ofTask(subject.vertex).running) this.drawn(copy)(subject.term);
+  }
+
+  private placeTask(vertex: Vertex): void {
+    this.ofTask(vertex);
+    for (const { to, join } of this.slice.parts.get(vertex)?.links ?? []) {
+      if (join) this.ofJoin(to)(join).arrived(vertex.task.node);
+    }
+  }
+
+  private noteUse(vertex: Vertex, term: Term): void {
+    if (isDrawn(term)) return;
+    const { stage } = timingOf(this.slice.topology, vertex);
+    for (const variable of this.variablesOfShared(term)) {
+      this.lastStageOf.set(variable, Math.max(stage, this.lastStageOf.get(variable) ?? 0));
+    }
+  }
+
+  private variablesOfShared(term: Term): readonly Term[] {
+    return term.holds === undefined
+      ? this.shared(term).variables
+      : [this.ofField(term.holds).holds];
+  }
+
+  private translateAtom(copy: Slot, atom: Atom): Guard {
+    const { term } = atom;
+    if (isDrawn(term)) return this.drawn(copy)(term).passing(atom);
+    if (term.holds !== undefined) return tested(this.ofField(term.holds).holds);
+    return this.shared(term).passing(atom);
+  }
+
+  private encodeShared(term: Term): EncodedTerm {
+    const encoded = this.encode(term);
+    for (const field of fieldsUnder(term)) this.encodedByField(field).push(encoded);
+    return encoded;
+  }
+
+  private encode(term: Term): EncodedTerm {
+    const encoded = new EncodedTerm(term, this.atomsByTerm.get(term) ?? []);
+    this.made.push(...encoded.variables);
+    return encoded;
+  }
+
+  private newTaskVariables(vertex: Vertex): TaskVariables {
+    const copies = vertex.task.sent ? this.slice.copies : 1;
+    return {
+      longer: Array.from({ length: copies - 2 }, () => this.newVariable()),
+      running: Array.from({ length: copies }, (_, copy) =>
+        this.newSlot({ kind: "running", vertex, copy }),
+      ),
+      waiting: vertex.deferred ? this.newSlot({ kind: "waiting", vertex }) : undefined,
+    };
+  }
+
+  private newBarrier(vertex: Vertex, join: Join): JoinVariables {
+    return {
+      consumed: this.newVariable(),
+      unconsumed: this.newSlot({ kind: "unconsumed", vertex, join }),
+      arrived: memo((member: string) => this.newSlot({ kind: "arrived", vertex, join, member })),
+    };
+  }
+
+  private newFieldVariables(name: string): FieldVariables {
+    const keys = effectsOn(this.slice.topology, name).map(({ key }) => key);
+    return {
+      effects: new Map(keys.map((key) => [key, this.newVariable()])),
+      holds: this.newVariable({ scope: "state", holds: name }),
+    };
+  }
+
+  private newSlot(meaning: SlotMeaning): Slot {
+    const slot: Slot = { ...meaning, variables: [this.newVariable(), this.newVariable()] };
+    for (const variable of slot.variables) this.slotOf.set(variable, slot);
+    return slot;
+  }
+
+  private newVariable(details?: Pick<Term, "scope" | "holds">): Term {
+    const variable: Term = { scope: "task", text: "", fields: [], ...details };
+    this.made.push(variable);
+    return variable;
+  }
+}
