@@ -37,7 +37,7 @@ function offersFor({ role, node, quote }: NameSlot, graphs: readonly Graph[]): O
     case "other":
       return quote === undefined ? [] : routedOffers(node, graphs);
     case "parent-target":
-      return parentsOf(ownersOf(node, graphs), graphs).flatMap((graph) => namesOf(graph, END));
+      return parentOffers(node, graphs);
     default: {
       const also = { source: START, target: END, node: undefined }[role];
       return ownersOf(node, graphs).flatMap((graph) => namesOf(graph, also));
@@ -56,26 +56,31 @@ function ownersOf(node: ts.Node, graphs: readonly Graph[]): Graph[] {
 }
 
 function partsOf({ site, nodes, edges, branches, tasks }: Graph): Span[] {
+  const writes = tasks
+    .flatMap((task) => task.writes)
+    .filter(({ through }) => through !== "parent-command");
+  // The routes of a subgraph node are those of commands that stand in the subgraph's own code.
+  const subgraphs = new Set(nodes.filter(({ subgraph }) => subgraph).map(({ name }) => name));
+  const routes = tasks.flatMap((task) =>
+    task.routes.filter(({ kind }) => kind !== "goto" || !subgraphs.has(task.node)),
+  );
   return [
     site,
     ...nodes.flatMap(({ call, body }) => (body ? [call, body] : [call])),
     ...[...edges, ...branches].map(({ call }) => call),
-    ...tasks.flatMap(({ routes, writes, reads }) =>
-      [...routes, ...writes, ...reads].map(({ span }) => span),
-    ),
+    ...[...writes, ...routes].map(({ span }) => span),
   ];
 }
 
-/** The graphs that run one of these. A `Command` for the parent may be on record only in the parent. */
-function parentsOf(owners: readonly Graph[], graphs: readonly Graph[]): Graph[] {
-  const sites = new Set(owners.map(({ site }) => spanKey(site)));
-  const childrenOf = ({ nodes, tasks }: Graph): Graph[] => [
-    ...nodes.flatMap(({ subgraph }) => subgraph ?? []),
-    ...tasks.flatMap(({ writes }) =>
-      writes.flatMap(({ carrier }) => (carrier?.kind === "subgraph" ? carrier.graph : [])),
-    ),
-  ];
-  return graphs.filter((graph) => childrenOf(graph).some(({ site }) => sites.has(spanKey(site))));
+function parentOffers(node: ts.Node, graphs: readonly Graph[]): Offer[] {
+  const routed = routedOffers(node, graphs);
+  if (routed.length > 0) return routed;
+  const sites = new Set(ownersOf(node, graphs).map(({ site }) => spanKey(site)));
+  return graphs
+    .filter(({ nodes }) =>
+      nodes.some(({ subgraph }) => subgraph && sites.has(spanKey(subgraph.site))),
+    )
+    .flatMap((graph) => namesOf(graph, END));
 }
 
 function routerOffers(func: ts.Node, graphs: readonly Graph[]): Offer[] {

@@ -24,7 +24,8 @@ export function fieldUsesOf(graph: Graph): FieldUse[] {
     if (field) uses.push({ graph, field, ...use });
   };
   for (const field of fields.values()) {
-    for (const { key } of declarationsOf(field)) add(field.name, { role: "declaration", span: key });
+    for (const { key } of declarationsOf(field))
+      add(field.name, { role: "declaration", span: key });
   }
   for (const { writes, reads } of liveTasks(graph)) {
     for (const write of writes) add(write.key, { role: "write", span: write.span, write });

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { isWrapper, lastName } from "../evaluate/syntax";
 
 /** A place in the syntax where a node's name may go. */
 export interface NameSlot {
@@ -23,7 +24,13 @@ export function nameSlotAt(source: ts.SourceFile, offset: number): NameSlot | un
     // An open string swallows the rest of its line, which is no part of the name.
     const end = node.isUnterminated ? offset : node.end - 1;
     if (offset < start || offset > end) return undefined;
-    return { role: roleIn(node.parent, offset), node, start, end, quote: source.text[start - 1] };
+    return {
+      role: roleIn(holderOf(node), offset),
+      node,
+      start,
+      end,
+      quote: source.text[start - 1],
+    };
   }
   const typed = source.text.slice(0, offset).trimEnd();
   if (!/[(,[:]$/.test(typed)) return undefined;
@@ -33,6 +40,15 @@ export function nameSlotAt(source: ts.SourceFile, offset: number): NameSlot | un
   return isEmpty && isInside
     ? { role: roleIn(holder, offset), node: holder, start: offset, end: offset }
     : undefined;
+}
+
+/** An open string also takes the rest of a call chain, on the lines below, for its own methods. */
+function holderOf(literal: ts.StringLiteralLike): ts.Node {
+  let holder: ts.Node = literal.parent;
+  const continues = (node: ts.Node): boolean =>
+    (ts.isPropertyAccessExpression(node) || ts.isCallExpression(node)) && node.pos === literal.pos;
+  while (literal.isUnterminated && continues(holder)) holder = holder.parent;
+  return holder;
 }
 
 /** The deepest node that holds the character before an offset. */
@@ -67,13 +83,7 @@ function passesOn(node: ts.Node, offset: number): boolean {
     const { kind } = node.operatorToken;
     return kind === ts.SyntaxKind.QuestionQuestionToken || kind === ts.SyntaxKind.BarBarToken;
   }
-  return (
-    ts.isArrayLiteralExpression(node) ||
-    ts.isSpreadElement(node) ||
-    ts.isParenthesizedExpression(node) ||
-    ts.isAsExpression(node) ||
-    ts.isSatisfiesExpression(node)
-  );
+  return ts.isArrayLiteralExpression(node) || ts.isSpreadElement(node) || isWrapper(node);
 }
 
 function argumentRole(call: ts.CallExpression, offset: number, inList: boolean): NameSlot["role"] {
@@ -99,14 +109,14 @@ function propertyRole(property: ts.PropertyAssignment, offset: number): NameSlot
   while (passesOn(holder, offset)) holder = holder.parent;
   const method = ts.isCallExpression(holder) ? lastName(holder.expression) : undefined;
   const isPathMap = ts.isPropertyAssignment(holder)
-    ? lastName(holder.name) === "pathMap"
+    ? keyOf(holder.name) === "pathMap"
     : ts.isCallExpression(holder) &&
       method === "addConditionalEdges" &&
       indexIn(holder, offset) === 2;
   if (isPathMap) return "target";
-  switch (lastName(property.name)) {
+  switch (keyOf(property.name)) {
     case "goto":
-      return object.properties.some(({ name }) => name && lastName(name) === "graph")
+      return object.properties.some(({ name }) => name && keyOf(name) === "graph")
         ? "parent-target"
         : "target";
     case "ends":
@@ -136,7 +146,6 @@ function isSend(callee: ts.Expression): boolean {
   return (imported?.propertyName?.text ?? local) === "Send";
 }
 
-function lastName(node: ts.Node): string | undefined {
-  if (ts.isPropertyAccessExpression(node)) return node.name.text;
-  return ts.isIdentifier(node) || ts.isStringLiteral(node) ? node.text : undefined;
+function keyOf(name: ts.PropertyName): string | undefined {
+  return ts.isComputedPropertyName(name) ? undefined : name.text;
 }
