@@ -1,0 +1,61 @@
+import ts from "typescript";
+import { isWrapper } from "../../evaluate/syntax";
+import type { Patch } from "../edit/patch";
+import { declarationOf } from "../edit/scope";
+import { type FunctionNode, descendants, dressed } from "../edit/syntax";
+
+/** Lets a function that was declared to return the whole state return a part of it. */
+export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
+  for (const type of resultTypes(fn)) makePartial(patch, type);
+}
+
+/** The same for the casts around an update. */
+export function allowPartialValue(patch: Patch, value: ts.Node): void {
+  for (let { parent } = value; isWrapper(parent); parent = parent.parent) {
+    if (ts.isSatisfiesExpression(parent)) makePartial(patch, parent.type);
+  }
+}
+
+export function makePartial(patch: Patch, type: ts.TypeNode): void {
+  if (ts.isUnionTypeNode(type)) return type.types.forEach((member) => makePartial(patch, member));
+  const [promised] = ts.isTypeReferenceNode(type) ? (type.typeArguments ?? []) : [];
+  if (promised && /^(Promise|PromiseLike|Awaitable|MaybePromise)</.test(type.getText())) {
+    return makePartial(patch, promised);
+  }
+  const isState =
+    ts.isTypeReferenceNode(type) || ts.isTypeQueryNode(type) || ts.isIntersectionTypeNode(type);
+  const isLoose = /^(Partial|Record)<|Update|Command|Send/.test(aliasTarget(type).getText());
+  if (isState && !isLoose && patch.isFirstAt(type)) patch.wrap(type, "Partial<", ">");
+}
+
+/** Where the function's type lists the nodes that it can go to, adds one. */
+export function allowDestination(
+  patch: Patch,
+  fn: FunctionNode,
+  known: readonly string[],
+  literal: string,
+): void {
+  const holder = dressed(fn).parent;
+  const declared = [fn.type, ts.isVariableDeclaration(holder) ? holder.type : undefined];
+  for (const type of declared.filter((each) => each !== undefined)) {
+    const names = descendants(type, ts.isLiteralTypeNode);
+    if (names.some((name) => name.getText().slice(1, -1) === literal.slice(1, -1))) continue;
+    const last = names.findLast((name) => known.includes(name.getText().slice(1, -1)));
+    if (last && patch.isFirstAt(last)) patch.wrap(last, "", ` | ${literal}`);
+  }
+}
+
+function resultTypes(fn: FunctionNode): ts.TypeNode[] {
+  const holder = dressed(fn).parent;
+  const isTyped = ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder);
+  const signature = isTyped && holder.type ? aliasTarget(holder.type) : undefined;
+  const declared = signature && ts.isFunctionTypeNode(signature) ? signature.type : undefined;
+  return [fn.type, declared].filter((type) => type !== undefined);
+}
+
+/** What a type alias of the same file stands for; any other type as it is. */
+export function aliasTarget(type: ts.TypeNode): ts.TypeNode {
+  const name = ts.isTypeReferenceNode(type) ? type.typeName : undefined;
+  const alias = name && ts.isIdentifier(name) ? declarationOf(name)?.parent : undefined;
+  return alias && ts.isTypeAliasDeclaration(alias) ? alias.type : type;
+}

@@ -1,0 +1,198 @@
+import ts from "typescript";
+import { unique } from "../../model/collections";
+import type { Field } from "../../model/field";
+import type { Graph } from "../../model/graph";
+import { anyOf, implies } from "../../model/guard";
+import { spanKey } from "../../model/span";
+import type { TaskWrite } from "../../rules/finding";
+import { liveTasks } from "../../rules/live-tasks";
+import {
+  inlineObjectText,
+  isVariableName,
+  keyText,
+  layoutOf,
+  lineBreak,
+  memberText,
+} from "../edit/layout";
+import { need, needKind, type Patch } from "../edit/patch";
+import { freshName, referencesTo, resolved, variableOf } from "../edit/scope";
+import {
+  bare,
+  enclosingFunction,
+  isMethodCall,
+  isReference,
+  keyOf,
+  lastName,
+  operandText,
+} from "../edit/syntax";
+import type { Problem } from "../remedy";
+import { changedKeys, isEcho, showsAllWrites } from "./echo";
+import { leaveOut } from "./passed-state";
+import { allowPartialResult } from "./return-types";
+import { narrowSchema } from "./subgraph-schema";
+
+/** A write that a subgraph's output makes. */
+export interface HandedBack extends TaskWrite {
+  readonly subgraph: Graph;
+  readonly invoked: boolean;
+}
+
+export function handedBack(writes: readonly TaskWrite[]): HandedBack[] {
+  return writes.flatMap((made) => {
+    const { carrier } = made.write;
+    return carrier?.kind === "subgraph"
+      ? [{ ...made, subgraph: carrier.graph, invoked: carrier.invoked }]
+      : [];
+  });
+}
+
+/** Gives the subgraph an output schema of the keys that it writes. */
+export function narrowOutput(patch: Patch, made: HandedBack, { context }: Problem): void {
+  need(showsAllWrites(made.subgraph) && !isUsedDirectly(patch, made));
+  const keysOf = (graph: Graph): string[] =>
+    (graph.schemas.output ?? graph.schemas.state).keys.filter((key) => changedKeys(graph).has(key));
+  narrowSchema(patch, made.subgraph, "output", keysOf, context);
+}
+
+/** Gives the subgraph an input schema without the field, so that it hands back only its own part. */
+export function narrowInput(patch: Patch, made: HandedBack, { context }: Problem): void {
+  const { subgraph, write } = made;
+  need(showsAllWrites(subgraph) && !dependsOn(subgraph, write.key) && !isUsedDirectly(patch, made));
+  const keysOf = (graph: Graph): string[] =>
+    (graph.schemas.input ?? graph.schemas.state).keys.filter((key) => key !== write.key);
+  narrowSchema(patch, subgraph, "input", keysOf, context);
+}
+
+/** Leaves the subgraph as it is, and keeps only the changed keys of its result. */
+export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem): void {
+  const passed = patch.nodeAt(made.write.span);
+  if (!patch.isFirstAt(passed)) return;
+  patch.doubtful ||= !showsAllWrites(made.subgraph);
+  const keys = keysAt(made, graph);
+  const result = ts.isSpreadAssignment(passed) ? passed.expression : passed;
+  if (!made.invoked)
+    return callOn(patch, needKind(result, ts.isExpression), `pipe(${filterText(result, keys)})`);
+  const fn = enclosingFunction(result);
+  if (fn) allowPartialResult(patch, fn);
+  const item = ts.isSpreadAssignment(result.parent) ? result.parent : result;
+  if (!isReference(result))
+    return callOn(patch, invocation(result), `then(${filterText(result, keys)})`);
+  const named = ts.isSpreadAssignment(item) ? item.parent.properties.map(keyOf) : [];
+  const properties = keys.changed
+    .filter((key) => !named.includes(key))
+    .map((key) => {
+      const value = memberText(result, result.getText(), key);
+      const property = `${keyText(result, key)}: ${value}`;
+      return keys.sure.includes(key) ? property : `...(${value} !== undefined && { ${property} })`;
+    });
+  leaveOut(patch, item, properties);
+}
+
+/** For a subgraph that needs the field's value: takes that value off what it hands back. */
+export function subtractGiven(patch: Patch, made: HandedBack, field: Field): void {
+  const passed = patch.nodeAt(made.write.span);
+  if (!patch.isFirstAt(passed)) return;
+  const result = ts.isSpreadAssignment(passed) ? passed.expression : passed;
+  if (made.invoked) {
+    const variable = variableOf(result);
+    need(!variable || referencesTo(variable.name).length === 1);
+    const call = invocation(result);
+    const state = needKind(enclosingFunction(call)?.parameters[0]?.name, ts.isIdentifier).text;
+    const name = freshName("result", call);
+    return callOn(patch, call, `then((${name}) => (${additionText(call, field, name, state)}))`);
+  }
+  need(isReference(result));
+  const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, result));
+  const end = layoutOf(result).semicolon;
+  const lines = [
+    `const ${name} = await ${result.getText()}.invoke(${state}, ${config})${end}`,
+    `return ${additionText(result, field, need(name), need(state))}${end}`,
+  ].map((line) => lineBreak(result, 1) + line);
+  patch.replace(result, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(result)}}`);
+}
+
+function additionText(at: ts.Node, field: Field, result: string, state: string): string {
+  const [total, given] = [result, state].map((object) => memberText(at, object, field.name));
+  const access = field.initial.kind === "default" ? "." : "?.";
+  const addition =
+    field.channel.reducer?.kind === "sum"
+      ? `(${total} ?? 0) - (${given} ?? 0)`
+      : `${access === "." ? total : `(${total} ?? [])`}.slice(${given}${access}length)`;
+  return `{ ...${result}, ${keyText(at, field.name)}: ${addition} }`;
+}
+
+interface ResultKeys {
+  readonly changed: readonly string[];
+  readonly echoed: readonly string[];
+  /** The changed keys that the result always has. */
+  readonly sure: readonly string[];
+}
+
+/** What the results hold that are passed on at one place, which several nodes can share. */
+function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
+  const isHere = (other: TaskWrite["write"]): boolean =>
+    spanKey(other.span) === spanKey(write.span);
+  const tasks = liveTasks(graph).filter(({ writes }) => writes.some(isHere));
+  const writes = tasks.flatMap((task) =>
+    task.writes.filter(isHere).map((it) => ({ task, write: it })),
+  );
+  const changed = unique(writes.filter((made) => !isEcho(made)).map((made) => made.write.key));
+  const echoed = unique(writes.map((made) => made.write.key)).filter(
+    (key) => !changed.includes(key),
+  );
+  const sure = changed.filter((key) =>
+    tasks.every((task) => {
+      const passed = task.writes.filter(isHere);
+      const own = passed.filter((it) => it.key === key && !isEcho({ task, write: it }));
+      return implies(anyOf(passed.map(({ when }) => when)), anyOf(own.map(({ when }) => when)));
+    }),
+  );
+  return { changed, echoed, sure };
+}
+
+/** A key that is picked and missing would be a write of `undefined`, so such keys stay in a rest. */
+function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys): string {
+  if (changed.length === 0) return "() => ({})";
+  if (changed.every((key) => sure.includes(key) && isVariableName(key))) {
+    return `(${inlineObjectText(changed)}) => (${inlineObjectText(changed)})`;
+  }
+  const rest = echoed.includes("changed") ? "$changed" : "changed";
+  const dropped = echoed.map((key, index) =>
+    isVariableName(key) ? key : `${keyText(at, key)}: _${index}`,
+  );
+  return `(${inlineObjectText([...dropped, `...${rest}`])}) => ${rest}`;
+}
+
+function invocation(result: ts.Node): ts.Node {
+  return needKind(resolved(result), (node) => isMethodCall(node, "invoke"));
+}
+
+function callOn(patch: Patch, receiver: ts.Node, call: string): void {
+  const isOperand = operandText(receiver) === receiver.getText();
+  patch.wrap(receiver, isOperand ? "" : "(", `${isOperand ? "" : ")"}.${call}`);
+}
+
+function dependsOn(graph: Graph, key: string): boolean {
+  return liveTasks(graph).some(
+    ({ reads, writes }) =>
+      reads.some(({ field }) => field === key) ||
+      writes.some(({ carrier }) => carrier?.kind === "subgraph" && dependsOn(carrier.graph, key)),
+  );
+}
+
+/** Whether other code runs the subgraph too, and so may count on its input and output as they are. */
+function isUsedDirectly(patch: Patch, made: HandedBack): boolean {
+  const { project } = patch;
+  const { file } = made.subgraph.site;
+  const names = [made.subgraph.name, lastName(bare(patch.nodeAt(made.write.span)))].filter(
+    (name) => name !== undefined,
+  );
+  if (made.invoked || project.deployedExports(file).some((name) => names.includes(name)))
+    return true;
+  const calls = [file, ...project.importersOf(file)].flatMap((each) => [
+    ...(project.text(each) ?? "").matchAll(
+      /([\p{ID_Continue}$]+)\s*\.(?:invoke|stream|batch)\w*\(/gu,
+    ),
+  ]);
+  return calls.some(([, name]) => names.includes(name ?? ""));
+}

@@ -1,0 +1,222 @@
+import ts from "typescript";
+import { argumentsOf } from "../../evaluate/syntax";
+import type { Declaration, Field } from "../../model/field";
+import { supports } from "../../model/version";
+import { imported } from "../edit/imports";
+import { objectText } from "../edit/layout";
+import { appendItem, insertItemBefore } from "../edit/lists";
+import { need, needKind, type Patch } from "../edit/patch";
+import { exportedName, isNew } from "../edit/scope";
+import {
+  isFunction,
+  bare,
+  dressed,
+  enclosingFunction,
+  holds,
+  isTypeScript,
+  propertyNamed,
+} from "../edit/syntax";
+import { spanKey } from "../../model/span";
+import { attachToAgent } from "./attach-agent";
+import { attachToZod, usesAgentState } from "./attach-zod";
+import { LOOSE_TYPES } from "./catalogue";
+import { neutralDefault, type Plan, reducerText } from "./reducer-text";
+import type { Sharer } from "./writers";
+import { zodImport } from "./zod-syntax";
+
+/** A field whose declaration is in the project, with every graph that has it. */
+export interface Target {
+  readonly field: Field;
+  readonly declaration: Declaration;
+  readonly sharers: readonly Sharer[];
+}
+
+/** Gives the field the reducer, in the style of its state. */
+export function attachReducer(patch: Patch, target: Target, plan: Plan): void {
+  const { declaration, sharers, field } = target;
+  const present = field.channel.reducer?.span;
+  if (present) return replaceReducer(patch, target, plan);
+  const value = patch.nodeAt(declaration.value);
+  switch (declaration.style) {
+    case "annotation":
+      return attachToAnnotation(patch, target, plan);
+    case "channels":
+      return attachToChannel(patch, target, plan);
+    case "state-schema":
+      return attachToStateSchema(patch, value, plan);
+    case "zod3":
+    case "zod4": {
+      const isZod4 = declaration.style === "zod4";
+      const agents = sharers.filter(
+        ({ graph }) => usesAgentState(graph.prebuilt) && supports(graph.version, "stateSchema"),
+      );
+      if (isZod4 || agents.length === 0) {
+        return attachToZod(patch, { schema: value, sharers, isZod4 }, plan);
+      }
+      return attachToAgent(patch, target, (at) => reducerText(patch, at, plan));
+    }
+  }
+}
+
+/**
+ * The expression to change for the sake of this field alone: its definition, unless that serves
+ * other fields too or could, as a helper's does.
+ */
+export function ownDefinition(patch: Patch, { declaration, field, sharers }: Target): ts.Node {
+  const value = patch.nodeAt(declaration.value);
+  const definition = patch.nodeAt(declaration.definition);
+  if (holds(value, declaration.definition)) return isFunction(value) ? value : definition;
+  const servesOthers = sharers.some(({ graph }) =>
+    graph.fields.some(
+      ({ name, declaration: other }) =>
+        name !== field.name &&
+        other &&
+        spanKey(other.definition) === spanKey(declaration.definition),
+    ),
+  );
+  return servesOthers || ts.isCallExpression(bare(value)) || isFunction(definition.parent)
+    ? value
+    : definition;
+}
+
+/** `<T>` for the field, to be written in place of `node`; nothing in JavaScript. */
+export function typeArgumentsFor(patch: Patch, target: Target, node: ts.Node): string {
+  if (!isTypeScript(node)) return "";
+  const definition = patch.nodeAt(target.declaration.definition);
+  const isNameable =
+    definition.getSourceFile() === node.getSourceFile() &&
+    !enclosingFunction(definition)?.typeParameters;
+  const given = typeArgumentOf(isNameable ? definition : bare(node))?.getText();
+  const isUseful = given !== undefined && given !== "unknown";
+  return `<${isUseful ? given : LOOSE_TYPES[target.field.type.kind]}>`;
+}
+
+function typeArgumentOf(node: ts.Node): ts.TypeNode | undefined {
+  const takesTypes = ts.isCallOrNewExpression(node) || ts.isExpressionWithTypeArguments(node);
+  return takesTypes ? node.typeArguments?.[0] : undefined;
+}
+
+function attachToAnnotation(patch: Patch, target: Target, plan: Plan): void {
+  const node = ownDefinition(patch, target);
+  const reducer = `reducer: ${reducerText(patch, node, plan)}`;
+  const types = typeArgumentsFor(patch, target, node);
+  const callee =
+    ts.isCallExpression(node) || ts.isExpressionWithTypeArguments(node) ? node.expression : node;
+  const [options] = argumentsOf(node);
+  if (exportedName(callee) === "Annotation" && options && hasProperties(options)) {
+    if (!typeArgumentOf(node)) patch.insert(node, callee.end, types);
+    return addToOptions(patch, options, reducer, plan);
+  }
+  const definition = patch.nodeAt(target.declaration.definition);
+  const initial = isNew(definition, "LastValue") ? definition.arguments?.[0] : undefined;
+  const kept = propertyNamed(argumentsOf(definition)[0], "default", "initialValueFactory");
+  const factory = initial ?? (kept && ts.isPropertyAssignment(kept) ? kept.initializer : undefined);
+  need(!factory || holds(node, target.declaration.definition));
+  const properties = [
+    reducer,
+    ...(factory ? [`default: ${factory.getText()}`] : neutralDefault(plan)),
+  ];
+  const call = `(${objectText(node, properties)})`;
+  const given = typeArgumentOf(node);
+  if (exportedName(callee) === "Annotation" && given && given.getText() !== "unknown") {
+    // The type stays where it is, with any comments in it.
+    const typesEnd = node.getSourceFile().text.indexOf(">", given.end) + 1;
+    patch.replaceRange(node, typesEnd, node.end, call);
+  } else {
+    patch.replace(node, `${imported(patch, node, "Annotation")}${types}${call}`);
+  }
+}
+
+function attachToChannel(patch: Patch, target: Target, plan: Plan): void {
+  const node = bare(ownDefinition(patch, target));
+  const type = needsTypes(patch, target, node) ? LOOSE_TYPES[target.field.type.kind] : undefined;
+  const reducer = `reducer: ${reducerText(patch, node, plan, type)}`;
+  if (hasProperties(node)) return addToOptions(patch, node, reducer, plan);
+  const definition = bare(patch.nodeAt(target.declaration.definition));
+  const inherited = hasProperties(definition) && propertyNamed(definition, "default");
+  const initial = inherited ? [inherited.getText()] : neutralDefault(plan, type);
+  patch.replace(node, objectText(node, [reducer, ...initial]));
+}
+
+/** Whether nothing tells the compiler the types of a reducer in this `{ channels }` object. */
+function needsTypes(patch: Patch, { declaration }: Target, node: ts.Node): boolean {
+  if (!isTypeScript(node)) return false;
+  const value = patch.nodeAt(declaration.value);
+  if (!holds(value, declaration.definition) && node !== bare(value)) return true;
+  const channels = dressed(value).parent.parent;
+  if (ts.isSatisfiesExpression(channels.parent)) return false;
+  const holder = ts.findAncestor(
+    channels,
+    (at) => ts.isNewExpression(at) || ts.isVariableDeclaration(at) || ts.isFunctionLike(at),
+  );
+  if (holder && ts.isNewExpression(holder)) return !holder.typeArguments;
+  const type = holder && "type" in holder ? (holder.type as ts.Node | undefined) : undefined;
+  return !type || /\bany\b/.test(type.getText());
+}
+
+function addToOptions(
+  patch: Patch,
+  options: ts.ObjectLiteralExpression,
+  reducer: string,
+  plan: Plan,
+): void {
+  const unset = propertyNamed(options, "reducer", "value");
+  if (unset) patch.replace(unset, reducer);
+  else insertItemBefore(patch, need(options.properties[0]), reducer);
+  if (propertyNamed(options, "default")) return;
+  for (const property of neutralDefault(plan)) appendItem(patch, options, property);
+}
+
+function hasProperties(node: ts.Node): node is ts.ObjectLiteralExpression {
+  return ts.isObjectLiteralExpression(node) && node.properties.length > 0;
+}
+
+function attachToStateSchema(patch: Patch, value: ts.Node, plan: Plan): void {
+  const open = `new ${imported(patch, value, "ReducedValue")}(`;
+  const close = `, ${objectText(value, [`reducer: ${reducerText(patch, value, plan)}`])})`;
+  const untracked = bare(value);
+  if (isNew(untracked, "UntrackedValue")) unwrapUntracked(patch, untracked, open, close);
+  else patch.wrap(value, open, close);
+}
+
+/** Puts `open` and `close` around the schema in place of the `UntrackedValue`. */
+export function unwrapUntracked(
+  patch: Patch,
+  node: ts.NewExpression,
+  open: string,
+  close: string,
+): void {
+  const [schema] = argumentsOf(node);
+  if (schema && schema.getText() !== "undefined") {
+    patch.replaceRange(node, node.getStart(), schema.getStart(), open);
+    return patch.replaceRange(node, schema.end, node.end, close);
+  }
+  const type = isTypeScript(node) ? `<${typeArgumentOf(node)?.getText() ?? "any"}>` : "";
+  patch.replace(node, `${open}${need(zodImport(node)).name}.custom${type}()${close}`);
+}
+
+/** Puts the reducer in place of the one that the field has. */
+function replaceReducer(patch: Patch, target: Target, plan: Plan): void {
+  const { declaration, field } = target;
+  const definition = patch.nodeAt(declaration.definition);
+  need(holds(ownDefinition(patch, target), declaration.definition));
+  const span = need(field.channel.reducer?.span);
+  const fn = holds(definition, span)
+    ? patch.nodeAt(span)
+    : needKind(reducerProperty(definition), ts.isPropertyAssignment).initializer;
+  need(ts.isExpression(fn));
+  const declared = isFunction(fn) ? fn.parameters[1]?.type?.getText() : undefined;
+  const isInferred =
+    !declaration.style.startsWith("zod") &&
+    (typeArgumentOf(definition) || declaration.style === "state-schema");
+  const loose = isTypeScript(fn) && !isInferred ? LOOSE_TYPES[field.type.kind] : undefined;
+  patch.replace(fn, reducerText(patch, fn, plan, isInferred ? undefined : (declared ?? loose)));
+}
+
+function reducerProperty(definition: ts.Node): ts.Node | undefined {
+  const options = argumentsOf(definition).at(-1) ?? definition;
+  const property = propertyNamed(options, "reducer", "value");
+  const inner =
+    property && ts.isPropertyAssignment(property) && propertyNamed(property.initializer, "fn");
+  return inner || property;
+}

@@ -1,0 +1,45 @@
+import type { Graph } from "../model/graph";
+import type { Finding } from "../rules/finding";
+import { Patch } from "./edit/patch";
+import { tidyUnusedNames } from "./edit/unused";
+import type { Edit, FixContext } from "./fix";
+import type { Project } from "../source/project";
+
+/** A finding in a graph, and the workspace that it is to be fixed in. */
+export interface Problem {
+  readonly finding: Finding;
+  readonly graph: Graph;
+  readonly context: FixContext;
+}
+
+/** One entry of the menu, as ways to make it, best first. The first that works is offered. */
+export type Remedy = readonly Draft[];
+
+/** Puts its edits into the patch and returns its title, or throws `Inapplicable`. */
+export type Draft = (patch: Patch) => string;
+
+export interface Proposal {
+  readonly title: string;
+  readonly edits: readonly Edit[];
+  readonly doubtful: boolean;
+  readonly certain: boolean;
+}
+
+export function propose(draft: Draft, project: Project): Proposal | undefined {
+  const patch = new Patch(project);
+  let proposal: Proposal | undefined;
+  patch.attempt(() => {
+    const title = draft(patch);
+    tidyUnusedNames(patch);
+    proposal = { title, edits: patch.edits(), doubtful: patch.doubtful, certain: patch.certain };
+  });
+  return proposal;
+}
+
+/** The same draft, never preferred. */
+export function doubtful(draft: Draft): Draft {
+  return (patch) => {
+    patch.doubtful = true;
+    return draft(patch);
+  };
+}
