@@ -1,4 +1,5 @@
 import { channelFacts } from "../model/channel-facts";
+import { refusesSecondWrite } from "../model/field";
 import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
 import { CLEARED, type Effect, effectOf, replacesValue, UNFOLLOWED, valueAfter } from "./effects";
 import { type Change, everyOf, happens, type Moment, type Search, someOf } from "./moment";
@@ -95,7 +96,10 @@ function fleeting({ slice }: Search): string[] {
   return [...slice.tracked].filter((name) => lifetimeOf(slice.topology, name) !== "kept");
 }
 
-/** The last write wins. The order of `Send`s is not known, so any of theirs can be the last. */
+/**
+ * The last write wins, and that can be any `Send`'s, since their order is not known. Where the
+ * writes conflict, a fix could keep any of them.
+ */
 function effectsOfStep(
   moment: Moment,
   name: string,
@@ -105,7 +109,10 @@ function effectsOfStep(
   const field = topology.fields.get(name);
   const lifetime = lifetimeOf(topology, name);
   if (lifetime === "never") return [[CLEARED, true]];
-  const lastWins = field !== undefined && replacesValue(field, topology.graph.version);
+  const lastWins =
+    field !== undefined &&
+    replacesValue(field, topology.graph.version) &&
+    !refusesSecondWrite(field.channel);
   const effects = new Map<Effect["key"], [Effect, Guard]>();
   let later: Guard = false;
   for (const { effect, when, sent } of writes.toReversed()) {
