@@ -1,17 +1,12 @@
 import assert from "node:assert/strict";
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { cpus, platform, tmpdir, totalmem } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { memo } from "../server/src/model/memo";
+import { graphWith, HOSTILE, LARGE as LARGE_GRAPHS } from "../test/hard-input/inputs";
+import { SAMPLE } from "../test/support/sample-project";
+import { writeTree } from "../test/support/write-tree";
 import { generate, type Shape } from "./generate";
 import {
   type CommandLine,
@@ -28,7 +23,7 @@ import { heapAfterEdits, timeEdit, timeRequests, timeStart } from "./server";
 
 const USAGE = `Times Superstep beside TypeScript 7, and prints the tables of docs/performance.md.
 
-npm run bench -- [goals] [requests] [commands] [scaling] [heap] [options]
+npm run bench -- [goals] [requests] [commands] [scaling] [heap] [hard] [options]
   --seed N           of the generated workspaces (1)
   --rounds N         timed runs of each command (7)
   --projects FOLDER  also time the commands in each checkout in this folder
@@ -57,7 +52,7 @@ const COMMANDS = [
   ...["text", "json", "mermaid"].map((format) => ["graph", "--format", format]),
 ];
 
-const PARTS = new Map(Object.entries({ goals, requests, commands, scaling, heap }));
+const PARTS = new Map(Object.entries({ goals, requests, commands, scaling, heap, hard }));
 
 async function main(): Promise<void> {
   const [cpu] = cpus();
@@ -165,16 +160,26 @@ async function heap(): Promise<void> {
   );
 }
 
+async function hard(): Promise<void> {
+  const large = Object.entries(LARGE_GRAPHS).map(
+    ([name, calls]) => [name, { tree: { "hard.ts": graphWith(calls) }, links: {} }] as const,
+  );
+  const rows: string[][] = [];
+  for (const [name, { tree, links }] of [...Object.entries(HOSTILE), ...large]) {
+    const root = join(folder, name.replace(/\W+/g, "-"));
+    rmSync(root, { recursive: true, force: true });
+    writeTree(root, { ...SAMPLE, ...tree }, links);
+    rows.push([name, milliseconds(await timed(() => run(CHECK, root))), peakMemory(CHECK, root)]);
+  }
+  printTable(["Hard input", "Cold `check`, one run", "Peak memory"], rows);
+}
+
 /** Writes the workspace, and makes sure that what is timed finds the conflicts that are in it. */
 const workspaceOf = memo((shape: Shape): string => {
   const root = join(folder, Object.values(shape).join("-"));
   const { files, conflicts } = generate(shape, Number(options.seed));
   rmSync(root, { recursive: true, force: true });
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), text);
-  }
-  symlinkSync(join(__dirname, "../node_modules"), join(root, "node_modules"), "junction");
+  writeTree(root, files, { node_modules: join(__dirname, "../node_modules") });
   const { diagnostics, summary } = JSON.parse(run([...CHECK, "--format", "json"], root));
   assert.deepEqual(
     [diagnostics.length, summary.graphs, summary.incomplete],

@@ -55,25 +55,3 @@ export function conflictsIn(reported: readonly Reported[]): string[] {
     .filter(({ rule }) => rule === "concurrent-write")
     .map(({ file, fields }) => `${file} ${fields.join()}`);
 }
-
-/** A file that builds a graph with the fields `out` and `flags`, by these calls. */
-export function graphWith(calls: string, before = ""): string {
-  return `import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
-${before}
-const State = Annotation.Root({ out: Annotation<number>, flags: Annotation<boolean[]> });
-export const graph = new StateGraph(State)${calls}.compile();
-`;
-}
-
-/** The calls that start these nodes together. */
-export function inParallel(...nodes: string[]): string {
-  return nodes
-    .map((node, index) => `\n.addNode("n${index}", ${node}).addEdge(START, "n${index}")`)
-    .join("");
-}
-
-export function times(count: number, text: (index: number) => string): string {
-  return Array.from({ length: count }, (_, index) => text(index)).join("");
-}
-
-export const WRITER = "() => ({ out: 1 })";

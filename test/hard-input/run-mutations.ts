@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { createContext, Script } from "node:vm";
+import { writeTree } from "../support/write-tree";
 import { checkMutant, type Mutant, mutantAt } from "./mutations";
 
 const USAGE = `Checks damaged source files, and fails on any crash or hang.
@@ -60,9 +60,6 @@ function main(): void {
 
 function save(seed: number, { files, name, text }: Mutant): string {
   const folder = join(values.out, String(seed));
-  for (const [path, content] of Object.entries({ ...files, [name]: text })) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
+  writeTree(folder, { ...files, [name]: text });
   return folder;
 }

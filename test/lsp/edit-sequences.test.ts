@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { marksIn } from "../../server/src/lsp/marks";
 import type { LspClient } from "../support/lsp-client";
 import { IN_TURN, SAMPLE } from "../support/sample-project";
-import { placeFor } from "../support/temporary-project";
 import { workspaceOf } from "../support/workspace";
+import { placeFor } from "../support/write-tree";
 import { editorOn, eventually } from "./editor";
 
 const { "src/graph.ts": GRAPH, "src/nodes.ts": NODES, "src/state.ts": STATE } = SAMPLE;

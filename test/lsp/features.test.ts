@@ -95,7 +95,9 @@ test("a lens leads to the panel's data, which follows edits", async () => {
   const [site] = command.arguments;
   expect(await editor.request("superstep/graphs", {})).toEqual([{ name: "graph", site, gaps: [] }]);
   const view = await editor.request("superstep/graphView", { site, run: {} });
-  expect(view.nodes.map(({ name }: any) => name)).toEqual(expect.arrayContaining(["web", "wiki"]));
+  expect(view.nodes.map(({ label }: any) => label)).toEqual(
+    expect.arrayContaining(["web", "wiki"]),
+  );
 
   await editor.open("src/nodes.ts", 'export { web, wiki } from "agent-kit";');
   await eventually(() => expect(editor.paramsOf("superstep/graphsChanged")).not.toEqual([]));

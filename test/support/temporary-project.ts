@@ -1,20 +1,14 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Tree } from "./workspace";
+import { writeTree } from "./write-tree";
 
-/** Writes files to a new folder on disk, which is removed after the test. */
-export function temporaryProject(tree: Tree, links: Record<string, string> = {}): string {
+/** Writes files and links to a new folder on disk, which is removed after the test. */
+export function temporaryProject(tree: Tree, links?: Record<string, string>): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "superstep-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(tree)) writeFileSync(placeFor(root, name), content);
-  for (const [name, target] of Object.entries(links)) symlinkSync(target, placeFor(root, name));
+  writeTree(root, tree, links);
   return root;
-}
-
-/** The path of a file, with its folder made. */
-export function placeFor(root: string, name: string): string {
-  mkdirSync(dirname(join(root, name)), { recursive: true });
-  return join(root, name);
 }
