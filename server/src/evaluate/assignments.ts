@@ -1,10 +1,10 @@
 import ts from "typescript";
 import { and } from "../model/guard";
-import { choose, either } from "./choice";
+import { either } from "./choice";
 import { withType } from "./declared-types";
 import { evaluate, shortCircuit } from "./expressions";
 import type { Interpreter } from "./interpreter";
-import { itemAt, itemsOf, newList, repeated } from "./lists";
+import { itemAt, itemsOf, newList } from "./lists";
 import { propertyKey } from "./literals";
 import { getComputed, setMember } from "./members";
 import { copyOf, keyOptions, removeKey } from "./objects";
@@ -12,9 +12,7 @@ import { applyOperator, equality, operatorText } from "./operators";
 import type { Binding, Scope } from "./scope";
 import { unwrap } from "./syntax";
 import { primitive, UNDEFINED, type Value } from "./values";
-
-/** Past this many options, a variable's objects or lists are merged into one with optional parts. */
-const SEPARATE_CONTAINERS = 6;
+import { afterManyTurns, widen } from "./widening";
 
 type Store = (target: ts.Node, value: Value) => void;
 
@@ -106,38 +104,10 @@ export function deleteTarget(run: Interpreter, node: ts.DeleteExpression, scope:
   return primitive(true);
 }
 
-/** What a value carried from turn to turn is after any number of turns, given one turn. */
-export function afterManyTurns(run: Interpreter, value: Value, before: Value): Value {
-  const twice = run.repetition?.twice ?? false;
-  return run.after([value], () =>
-    run.each(value, (single) => {
-      if (single.kind === "primitive" && typeof single.value === "number") return run.unknown();
-      if (single.kind !== "list" || before === UNDEFINED) return single;
-      const old = new Set(itemsOf(run, before).map((item) => item.value));
-      const items = single.items.map((item) =>
-        old.has(item.value) ? item : repeated(item, twice),
-      );
-      return newList(run, items, single.collection);
-    }),
-  );
-}
-
 function assignVariable(run: Interpreter, binding: Binding, value: Value): void {
   const spansTurns = run.repetition !== undefined && binding.birth.serial < run.repetition.since;
   const stored = spansTurns ? afterManyTurns(run, value, binding.value) : value;
-  binding.value = mergeContainers(run, either(run.pathSince(binding.birth), stored, binding.value));
-}
-
-function mergeContainers(run: Interpreter, value: Value): Value {
-  if (value.kind !== "choice" || value.options.length <= SEPARATE_CONTAINERS) return value;
-  const all = choose(value.options);
-  if (value.options.every((option) => option.value.kind === "object" && !option.value.class)) {
-    return run.force(run.lazy(() => copyOf(run, all)));
-  }
-  const areArrays = value.options.every(
-    (option) => option.value.kind === "list" && option.value.collection === "array",
-  );
-  return areArrays ? run.force(run.lazy(() => newList(run, itemsOf(run, all)))) : value;
+  binding.value = widen(run, either(run.pathSince(binding.birth), stored, binding.value));
 }
 
 function resolveTarget(

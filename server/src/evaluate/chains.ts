@@ -1,9 +1,10 @@
 import ts from "typescript";
 import { callMethod, callValue, construct } from "./calls";
 import { superMember } from "./classes";
-import { canDefer } from "./deferral";
+import { reachOf } from "./deferral";
 import { evaluate } from "./expressions";
 import type { Interpreter } from "./interpreter";
+import { LIMITS } from "./limits";
 import { exactValues } from "./lists";
 import { evaluateItems } from "./literals";
 import { getComputed, getMember } from "./members";
@@ -119,9 +120,23 @@ function nowOrLater(
   perform: () => Value,
 ): Value {
   const { run } = call;
-  if (!canDefer(callee, receiver, call)) return perform();
+  const reach = reachOf(callee, receiver, call);
+  if (reach === "anything") return perform();
+  // Each level may take half of what is left, so the innermost costly call is the one that is cut.
+  if (reach === "state")
+    return run.contain(
+      Math.max(run.activity.budget / 2, LIMITS.stepsPerHelper),
+      call.node,
+      perform,
+    );
   run.mayThrow();
-  return run.lazy(perform);
+  return run.lazy(() =>
+    run.contain(
+      run.activity.taskSince === undefined ? LIMITS.steps : LIMITS.stepsPerHelper,
+      call.node,
+      perform,
+    ),
+  );
 }
 
 function callOf(run: Interpreter, node: ts.CallExpression | ts.NewExpression, scope: Scope): Call {

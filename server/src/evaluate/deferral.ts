@@ -1,30 +1,36 @@
 import ts from "typescript";
 import { type Interpreter, isPending } from "./interpreter";
 import { argumentsOf, isWrapper, unwrap } from "./syntax";
-import type { Call, Value } from "./values";
+import type { Call, ObjectValue, Value } from "./values";
 
 /**
- * Whether a call can wait until its result is needed. It can when it has no way to change, or to
- * read, anything that is being followed: most of a node's work is like that and never runs.
+ * What a call can touch of the things that are being followed. One that reaches `nothing` can wait
+ * until its result is needed: most of a node's work is like that and never runs. One that reaches
+ * only the `state` must run, for what it reads, but cannot change the caller's update.
  */
-export function canDefer(
+export function reachOf(
   callee: Value | undefined,
   receiver: Value | undefined,
   call: Call,
-): boolean {
-  const { run, node } = call;
+): "nothing" | "state" | "anything" {
+  const { run, node, args } = call;
   const subject = callee ?? receiver;
-  if (!subject || run.activity.eager || run.wanted.has(node)) return false;
+  const written = argumentsOf(node);
+  if (!subject || run.wanted.has(node) || written.length !== args.length) return "anything";
+  const areInert = (isState: StateTest): boolean =>
+    args.every((value, index) => isInert(run, value, written[index], isState));
   if (run.activity.taskSince === undefined) {
     // While a graph is built, a call can add to a builder in any module-level variable.
-    if (!callee || !isForeign(callee) || isStatement(node)) return false;
-  } else if (!isOutsideTask(run, subject)) return false;
-  const written = argumentsOf(node);
-  return (
-    written.length === call.args.length &&
-    call.args.every((value, index) => isInert(run, value, written[index]))
-  );
+    return callee && isForeign(callee) && !isStatement(node) && areInert(() => false)
+      ? "nothing"
+      : "anything";
+  }
+  if (!isOutsideTask(run, subject)) return "anything";
+  if (!run.activity.eager && areInert(() => false)) return "nothing";
+  return areInert(({ onAssign }) => onAssign !== undefined) ? "state" : "anything";
 }
+
+type StateTest = (object: ObjectValue) => boolean;
 
 function isForeign(value: Value): boolean {
   return isPending(value) && value.foreign;
@@ -39,32 +45,37 @@ function isOutsideTask(run: Interpreter, value: Value): boolean {
 }
 
 /** Whether the callee can do nothing through this argument that the caller would notice. */
-function isInert(run: Interpreter, value: Value, written: ts.Node | undefined): boolean {
+function isInert(
+  run: Interpreter,
+  value: Value,
+  written: ts.Node | undefined,
+  isState: StateTest,
+): boolean {
   const expression = written && ts.isExpression(written) ? unwrap(written) : undefined;
   switch (value.kind) {
     case "primitive":
     case "unknown":
       return true;
     case "choice":
-      return value.options.every((option) => isInert(run, option.value, undefined));
+      return value.options.every((option) => isInert(run, option.value, undefined, isState));
     case "lazy":
-      if (value.result) return isInert(run, value.result, written);
+      if (value.result) return isInert(run, value.result, written, isState);
       // The result of a call or a template has no other name through which a change could show.
       return (
         (value.foreign && run.activity.taskSince !== undefined) ||
         (expression !== undefined && isTemporary(expression))
       );
     case "object":
-      if (run.isShared(value.birth)) return true;
+      if (run.isShared(value.birth) || isState(value)) return true;
       if (expression === undefined || !ts.isObjectLiteralExpression(expression)) return false;
       return [...value.properties.values()]
         .flat()
-        .every((entry) => !entry.source && isInert(run, entry.value, entry.expression));
+        .every((entry) => !entry.source && isInert(run, entry.value, entry.expression, isState));
     case "list":
       if (run.isShared(value.birth)) return true;
       if (expression === undefined || !ts.isArrayLiteralExpression(expression)) return false;
       return value.items.every((item, index) =>
-        isInert(run, item.value, expression.elements[index]),
+        isInert(run, item.value, expression.elements[index], isState),
       );
     case "closure":
     case "class":

@@ -4,6 +4,8 @@ import {
   anyOf,
   type Guard,
   GuardTooLarge,
+  guardWork,
+  isLargerThan,
   not,
   or,
   satisfiable,
@@ -43,9 +45,10 @@ export interface Activity {
   readonly taskSince: number | undefined;
   /** Calls are never put off, so that every effect is seen. */
   readonly eager: boolean;
-  steps: number;
+  /** Steps left. */
+  budget: number;
   /** Effects that were lost to a limit. */
-  readonly troubles: Cause[];
+  troubles: Cause[];
 }
 
 /** A loop body that is evaluated once for any number of turns. */
@@ -54,6 +57,7 @@ export interface Repetition {
   readonly twice: Guard;
 }
 
+const GUARD_STEPS_PER_STEP = 2;
 const TASK_AGE = 2 ** 40;
 
 interface Handler {
@@ -67,7 +71,7 @@ interface Handler {
  */
 export class Interpreter {
   path: Guard = true;
-  activity: Activity = { taskSince: undefined, eager: false, steps: 0, troubles: [] };
+  activity: Activity = this.newActivity("build");
   repetition: Repetition | undefined;
   nesting = 0;
   readonly calls: { readonly closure: Closure; readonly path: Guard }[] = [];
@@ -81,7 +85,9 @@ export class Interpreter {
   readonly instances = new Map<ts.Node, Value>();
   private handler: Handler | undefined;
   private serial = 0;
-  private totalSteps = 0;
+  private budget: number = LIMITS.stepsPerFile;
+  private workSeen = guardWork();
+  private readonly simplified = new WeakMap<object, Guard>();
 
   constructor(
     readonly project: Project,
@@ -124,12 +130,40 @@ export class Interpreter {
   }
 
   step(): void {
-    this.activity.steps++;
-    this.totalSteps++;
+    const cost = 1 + (guardWork() - this.workSeen) / GUARD_STEPS_PER_STEP;
+    this.workSeen = guardWork();
+    this.activity.budget -= cost;
+    this.budget -= cost;
   }
 
   get exhausted(): boolean {
-    return this.activity.steps > LIMITS.steps || this.totalSteps > LIMITS.stepsPerFile;
+    return this.activity.budget < 0 || this.budget < 0;
+  }
+
+  /** A condition too intricate to be worth following becomes one that can go either way. */
+  simplify(condition: Guard): Guard {
+    if (typeof condition === "boolean" || !isLargerThan(condition, LIMITS.conditionSize))
+      return condition;
+    if (!this.can(condition) || this.must(condition)) return this.can(condition);
+    let simple = this.simplified.get(condition);
+    if (simple === undefined) this.simplified.set(condition, (simple = this.chance()));
+    return simple;
+  }
+
+  /** Runs a call that has no effect but its result, so that a limit inside it costs only that result. */
+  contain(steps: number, node: ts.Node, perform: () => Value): Value {
+    const { activity, path, handler, nesting, repetition } = this;
+    const { budget, troubles } = activity;
+    const depth = this.calls.length;
+    const allowed = Math.min(budget, steps);
+    Object.assign(activity, { budget: allowed, troubles: [] });
+    const value = this.orGiveUp(perform, node);
+    const [trouble] = activity.troubles;
+    Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
+    if (!trouble) return value;
+    Object.assign(this, { path, handler, nesting, repetition });
+    this.calls.length = depth;
+    return this.unknown({ ...trouble, node });
   }
 
   /** Notes that code was skipped at a limit, and stands for what it would have given. */
@@ -170,21 +204,25 @@ export class Interpreter {
 
   /** The condition under which the value is something that passes `test`. */
   where(value: Value, test: (single: Single) => Guard): Guard {
-    return anyOf(this.options(value).map((option) => and(option.when, test(option.value))));
+    return this.simplify(
+      anyOf(this.options(value).map((option) => and(option.when, test(option.value)))),
+    );
   }
 
   options(value: Value): Option<Single>[] {
     const forced = this.force(value);
     if (forced.kind !== "choice") return [{ when: true, value: forced }];
-    const options = forced.options
-      .filter(({ when }) => this.can(when))
-      .flatMap((outer) =>
-        this.options(outer.value).map((inner) => ({
-          when: and(outer.when, inner.when),
-          value: inner.value,
-        })),
-      )
-      .filter(({ when }) => this.can(when));
+    const options: Option<Single>[] = [];
+    for (const outer of forced.options) {
+      if (!this.can(outer.when)) continue;
+      const inner = this.force(outer.value);
+      if (inner.kind !== "choice") options.push({ when: outer.when, value: inner });
+      else
+        for (const { when, value: held } of this.options(inner)) {
+          if (this.can(and(outer.when, when)))
+            options.push({ when: and(outer.when, when), value: held });
+        }
+    }
     return options.length === 1 ? options.map((only) => ({ ...only, when: true })) : options;
   }
 
@@ -230,7 +268,7 @@ export class Interpreter {
 
   newActivity(kind: "build" | "task", eager = false): Activity {
     const taskSince = kind === "task" ? ++this.serial + TASK_AGE : undefined;
-    return { taskSince, eager, steps: 0, troubles: [] };
+    return { taskSince, eager, budget: LIMITS.steps, troubles: [] };
   }
 
   repeat<T>(twice: Guard, body: () => T): T {
@@ -295,22 +333,28 @@ export class Interpreter {
     const { path, handler, nesting, activity: outerActivity, repetition: outerRepetition } = this;
     const depth = this.calls.length;
     Object.assign(this, { path: true, handler: undefined, activity, repetition });
+    const value = this.orGiveUp(() => {
+      const result = body();
+      return this.path === true ? result : coverAll(result, this.path);
+    }, undefined);
+    Object.assign(this, {
+      path,
+      handler,
+      nesting,
+      activity: outerActivity,
+      repetition: outerRepetition,
+    });
+    this.calls.length = depth;
+    return value;
+  }
+
+  private orGiveUp(body: () => Value, node: ts.Node | undefined): Value {
     try {
-      const value = body();
-      return this.path === true ? value : coverAll(value, this.path);
+      return body();
     } catch (error) {
-      if (error instanceof GuardTooLarge) return this.giveUp("combined conditions", undefined);
-      if (error instanceof RangeError) return this.giveUp("nesting", undefined);
+      if (error instanceof GuardTooLarge) return this.giveUp("combined conditions", node);
+      if (error instanceof RangeError) return this.giveUp("nesting", node);
       throw error;
-    } finally {
-      Object.assign(this, {
-        path,
-        handler,
-        nesting,
-        activity: outerActivity,
-        repetition: outerRepetition,
-      });
-      this.calls.length = depth;
     }
   }
 }

@@ -4,10 +4,14 @@ export const LIMITS = {
   steps: 300_000,
   /** Expressions evaluated for all the graphs of one file. */
   stepsPerFile: 5_000_000,
+  /** Steps for a call that gets nothing from the state but single values. */
+  stepsPerHelper: 10_000,
+  /** Tests in one condition. A larger one counts as undecided. */
+  conditionSize: 48,
   /** Turns of one loop. */
   turns: 20_000,
   /** Turns of a loop that run-time data can leave early. */
-  uncertainTurns: 64,
+  uncertainTurns: 16,
   /** Calls within calls. */
   callDepth: 60,
   /** Expressions within expressions, across calls. A chain of method calls counts once. */

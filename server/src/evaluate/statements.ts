@@ -101,6 +101,7 @@ function executeAll(
   hoist(run, statements, scope);
   for (const statement of statements) {
     if (run.path === false) return;
+    if (run.exhausted) return void run.giveUp("evaluation steps", statement);
     execute(run, statement, scope, flow);
   }
 }

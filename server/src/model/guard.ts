@@ -23,8 +23,10 @@ export interface Atom {
   /** Later terms stand nearer the root, and the atoms of one term stand together. */
   readonly rank: number;
   readonly index: number;
-  readonly decisions: Map<string, Decision>;
+  readonly decisions: Map<PairKey, Decision>;
 }
+
+type PairKey = number | string;
 
 /** Thrown when one operation takes more than `GUARD_BUDGET` steps. Callers report it as a limit. */
 export class GuardTooLarge extends Error {}
@@ -33,6 +35,12 @@ export const GUARD_BUDGET = 20_000;
 
 const atomsByTerm = new WeakMap<Term, { rank: number; atoms: Map<string, Atom> }>();
 let serial = 1;
+let work = 0;
+
+/** Steps taken on all guards so far, for callers that have a budget. */
+export function guardWork(): number {
+  return work;
+}
 
 export function tested(term: Term, test: Test = TRUTHY): Guard {
   let known = atomsByTerm.get(term);
@@ -128,19 +136,31 @@ export function substitute(guard: Guard, replace: (atom: Atom) => Guard | undefi
 }
 
 export function atomsOf(guard: Guard): Atom[] {
-  const atoms = new Set<Atom>();
-  const seen = new Set<Guard>([guard]);
-  for (const at of seen) {
-    if (typeof at === "boolean") continue;
-    atoms.add(at.atom);
-    seen.add(at.ifTrue).add(at.ifFalse);
+  return [...new Set(decisionsOf(guard, Infinity).map(({ atom }) => atom))];
+}
+
+export function isLargerThan(guard: Guard, size: number): boolean {
+  return decisionsOf(guard, size + 1).length > size;
+}
+
+function decisionsOf(guard: Guard, atMost: number): Decision[] {
+  if (typeof guard === "boolean") return [];
+  const seen = new Set([guard]);
+  for (const { ifTrue, ifFalse } of seen) {
+    if (seen.size >= atMost) break;
+    if (typeof ifTrue !== "boolean") seen.add(ifTrue);
+    if (typeof ifFalse !== "boolean") seen.add(ifFalse);
   }
-  return [...atoms];
+  return [...seen];
 }
 
 /** Equal for equal guards, for use in the keys of maps. */
 export function guardKey(guard: Guard): number {
   return typeof guard === "boolean" ? Number(guard) : guard.id;
+}
+
+function pairKey(first: number, second: number): PairKey {
+  return first < 2 ** 26 && second < 2 ** 26 ? first * 2 ** 26 + second : `${first} ${second}`;
 }
 
 function compareAtoms(left: Atom, right: Atom): number {
@@ -152,7 +172,7 @@ function decide(atom: Atom, ifTrue: Guard, ifFalse: Guard): Guard {
 }
 
 function decision(atom: Atom, ifTrue: Guard, ifFalse: Guard): Decision {
-  const key = `${guardKey(ifTrue)} ${guardKey(ifFalse)}`;
+  const key = pairKey(guardKey(ifTrue), guardKey(ifFalse));
   let known = atom.decisions.get(key);
   if (!known) atom.decisions.set(key, (known = { id: ++serial, atom, ifTrue, ifFalse }));
   return known;
@@ -165,12 +185,13 @@ function conjoinTrivially(left: Guard, right: Guard): Guard | undefined {
   return undefined;
 }
 
-function conjoin(left: Guard, right: Guard, done: Map<string, Guard>): Guard {
+function conjoin(left: Guard, right: Guard, done: Map<PairKey, Guard>): Guard {
   const trivial = conjoinTrivially(left, right);
   if (trivial !== undefined || typeof left === "boolean" || typeof right === "boolean") {
     return trivial ?? false;
   }
-  const key = `${left.id} ${right.id}`;
+  work++;
+  const key = pairKey(left.id, right.id);
   let result = done.get(key);
   if (result === undefined) {
     if (done.size > GUARD_BUDGET) throw new GuardTooLarge();
@@ -199,6 +220,7 @@ function exitsOf(at: Decision, answers: readonly Answer[] = []): Guard[] {
 }
 
 function branchesOf(at: Decision, answers: readonly Answer[]): [Guard, Answer[]][] {
+  work += 1 + answers.length;
   const { term, test } = at.atom;
   const branches: [Guard, Answer[]][] = [];
   for (const passed of [true, false]) {

@@ -1,5 +1,5 @@
 import { and, anyOf, type Guard, not, or, tested } from "../../model/guard";
-import { afterManyTurns } from "../assignments";
+
 import { callBack } from "../calls";
 import { booleanOf, either, firstOf } from "../choice";
 import type { Interpreter } from "../interpreter";
@@ -33,6 +33,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
+import { afterManyTurns } from "../widening";
 import { collectionMethod } from "./collections";
 import { builtinMutators } from "./mutators";
 
