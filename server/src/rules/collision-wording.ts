@@ -33,7 +33,7 @@ export function aboutCollision(
 export function sourcesOf(collision: Collision): string {
   const [first, second] = collision.pair;
   const writes = shownWrites(collision);
-  const names = nodesIn(writes);
+  const names = nodesIn(writes).toSorted();
   const hidden = unique(writes.flatMap((made) => hiddenCause(made) ?? []));
   const reasons = [...(repetition(collision) ?? []), ...hidden.slice(0, MOST_REASONS)];
   const isOneNode = names.length === 1 && first.task.node === second.task.node;

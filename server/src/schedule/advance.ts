@@ -1,7 +1,7 @@
 import { and, exists, type Guard } from "../model/guard";
 import type { Term } from "../model/term";
 import type { Budget } from "./budget";
-import { assuming, forcedBy, rankOf, sizeOf } from "./diagram";
+import { assuming, clustered, forcedBy, rankOf, sizeOf } from "./diagram";
 import { applyUpdate, initialKnowledge, updatesIn } from "./knowledge";
 import { finishing, instancesOf, type Moment, runsAny, type Search } from "./moment";
 import { NextStep } from "./next-step";
@@ -33,7 +33,7 @@ export function advance(from: Moment): Moment {
   for (const flag of search.flags) next.set(variables.ofFlag(flag), flag.after(from));
   budget.spend(from.slots.size + next.slots.size);
 
-  const definitions = next.definitions.toSorted((left, right) => rankOf(left) - rankOf(right));
+  const definitions = clustered(next.definitions.toSorted((a, b) => rankOf(a) - rankOf(b)));
   const during = fold(budget, and(finishing(from), runsAny(from.instances)), definitions, and);
   const parity = from.index % 2;
   const isOver = (variable: Term): boolean => {
@@ -45,7 +45,7 @@ export function advance(from: Moment): Moment {
   const isUseless = uselessAfter(next);
   const possible = exists(after, (variable) => next.events.has(variable) || isUseless(variable));
   const changes = updates.flatMap((update) => update.changes);
-  const arrival = { from, slots: next.slots, during, after, changes };
+  const arrival = { from, slots: next.slots, during, after, changes, isUseless };
   return narrow({ search, index: from.index + 1, slots: next.slots, arrival }, possible);
 }
 
@@ -83,7 +83,8 @@ function fold<Item>(
 ): Guard {
   return items.reduce((guard, item, index) => {
     const result = combine(guard, item);
-    if (index % MEASURE_EVERY === 0) budget.spend(sizeOf(result) * MEASURE_EVERY);
+    const measured = Math.min(MEASURE_EVERY, items.length - index);
+    if (index % MEASURE_EVERY === 0) budget.spend(sizeOf(result) * measured);
     return result;
   }, first);
 }

@@ -81,6 +81,7 @@ function* likelyBeside(
   const budget = fallbackBudgetOf(topology);
   for (const other of topology.vertices) {
     if (!isWanted(other.task)) continue;
-    if (withinLimits(() => mightMeet(topology, vertex, other, budget)) !== false) yield other.task;
+    if (withinLimits(() => mightMeet(topology, vertex, other, budget.share())) !== false)
+      yield other.task;
   }
 }

@@ -1,20 +1,26 @@
 import { GuardTooLarge } from "../model/guard";
 
 /** About one unit for each decision of a guard that is visited. */
-export const SEARCH_BUDGET = 3_000_000;
+const SEARCH_BUDGET = 2_000_000;
+const SHARES = 20;
 
 class BudgetSpent extends Error {}
 
 export class Budget {
-  private left = SEARCH_BUDGET;
-
-  get isSpent(): boolean {
-    return this.left < 0;
-  }
+  constructor(
+    private left = SEARCH_BUDGET,
+    private readonly whole?: Budget,
+  ) {}
 
   spend(units: number): void {
+    this.whole?.spend(units);
     this.left -= units;
-    if (this.isSpent) throw new BudgetSpent();
+    if (this.left < 0) throw new BudgetSpent();
+  }
+
+  /** For one of many questions, so that a hard one does not leave the others unanswered. */
+  share(): Budget {
+    return new Budget(SEARCH_BUDGET / SHARES, this);
   }
 }
 

@@ -1,10 +1,13 @@
 import { groupBy } from "../model/collections";
 import { and, anyOf, exists, type Guard, not, or } from "../model/guard";
+import { memo } from "../model/memo";
 import type { Write } from "../model/task";
 import type { Term } from "../model/term";
 import type { Contest } from "./contests";
-import { atLeastTwo, sizeOf } from "./diagram";
-import { happens, holdsValue, type Instance, type Moment } from "./moment";
+import { atLeastTwo, compatibilityWith, rankOf, sizeOf } from "./diagram";
+import { finishing, happens, holdsValue, type Instance, type Moment } from "./moment";
+import type { Run } from "./run";
+import { runTo } from "./trace";
 
 /** A write as one task of one step can make it. */
 export interface Entry {
@@ -19,22 +22,35 @@ export interface Entry {
 export interface Clash {
   /** Twice the same where one write is made twice. */
   readonly pair: readonly [Entry, Entry];
-  /** The ways of the moment in which it happens. */
+  readonly when: Guard;
+}
+
+/** The ways of a moment in which no task throws, ready for many questions. */
+export class FinishedStep {
   readonly ways: Guard;
+  readonly size: number;
+  readonly allows: (guard: Guard) => boolean;
+  readonly runWhere = memo((guard: Guard): Run => runTo(this.moment, and(this.ways, guard)));
+
+  constructor(readonly moment: Moment) {
+    this.ways = finishing(moment);
+    this.size = sizeOf(this.ways);
+    this.allows = compatibilityWith(this.ways);
+  }
 }
 
 /** The writes of one contest in one step, and which of them can be made together. */
 export class StepContest {
+  /** Neighbours test variables that stand close, which makes them the cheapest pairs to try. */
   readonly entries: readonly Entry[];
-  private readonly cost: number;
 
-  /** `writes` are all those to the key, in order. `ways` are those in which no task throws. */
+  /** `writes` are all those to the key, in the order in which they are applied. */
   constructor(
-    private readonly moment: Moment,
-    private readonly ways: Guard,
+    readonly step: FinishedStep,
     private readonly contest: Contest,
     writes: readonly { instance: Instance; write: Write }[],
   ) {
+    const { moment } = step;
     const entries: Entry[] = [];
     let counts = !contest.needsValue || holdsValue(moment, contest.key);
     for (const { instance, write } of writes) {
@@ -45,12 +61,11 @@ export class StepContest {
       if (takesPart) entries.push({ instance, write, fires, twice, counts });
       counts = or(counts, fires);
     }
-    this.entries = entries;
-    this.cost = sizeOf(ways);
+    this.entries = entries.toSorted((left, right) => rankOf(right.fires) - rankOf(left.fires));
   }
 
-  clashOf(entry: Entry): Clash | undefined {
-    return this.firstClash(entry, this.entries, () => true);
+  clashAt(index: number): Clash | undefined {
+    return this.firstClash(this.entries, index, () => true);
   }
 
   /** A clash of writes that take no particular branch inside their tasks. */
@@ -71,41 +86,42 @@ export class StepContest {
       if (!one || !other) return false;
       return one === other ? one.twice : and(one.once, other.once);
     };
-    for (const entry of entries) {
-      const clash = this.firstClash(entry, entries, required);
+    for (const index of entries.keys()) {
+      const clash = this.firstClash(entries, index, required);
       if (clash) return clash;
     }
     return undefined;
   }
 
   private firstClash(
-    entry: Entry,
-    others: readonly Entry[],
+    entries: readonly Entry[],
+    index: number,
     required: (left: Entry, right: Entry) => Guard,
   ): Clash | undefined {
-    const { budget } = this.moment.search;
-    for (const other of others) {
-      budget.spend(1);
-      if (this.contest.differ?.(entry.write, other.write) === false) continue;
-      const both = and(together(entry, other), required(entry, other));
-      if (both === false) continue;
-      budget.spend(this.cost);
-      const ways = and(this.ways, both);
-      if (ways !== false) return { pair: [entry, other], ways };
+    const { moment, size, allows } = this.step;
+    for (let distance = 0; distance < entries.length; distance++) {
+      for (const at of new Set([index + distance, index - distance])) {
+        const [entry, other] = [entries[index], entries[at]];
+        if (!entry || !other || this.contest.differ?.(entry.write, other.write) === false) continue;
+        moment.search.budget.spend(Math.min(size, 1 + distance));
+        const when = and(together(entry, other), required(entry, other));
+        if (allows(when)) return { pair: [entry, other], when };
+      }
     }
     return undefined;
   }
 
   /** Where the run so far leaves the task no way to finish but one in which `result` holds. */
   private forced(instance: Instance, result: Guard): Guard {
-    const escapes = and(unhandled(this.moment, instance), not(result));
+    const { moment, ways, size } = this.step;
+    const escapes = and(unhandled(moment, instance), not(result));
     if (escapes === false) return instance.runs;
-    this.moment.search.budget.spend(this.cost);
-    const { slotOf } = this.moment.search.variables;
+    moment.search.budget.spend(size);
+    const { slotOf } = moment.search.variables;
     const isBranchCondition = (variable: Term): boolean =>
       variable.scope !== "run" && variable.holds === undefined && !slotOf.has(variable);
-    const canEscape = exists(and(this.ways, escapes), isBranchCondition);
-    return and(this.ways, and(result, not(canEscape)));
+    const canEscape = exists(and(ways, escapes), isBranchCondition);
+    return and(ways, and(result, not(canEscape)));
   }
 }
 

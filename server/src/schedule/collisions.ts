@@ -62,14 +62,8 @@ function suspectsIn(topology: Topology, { key, takesPart, differ }: Contest): Ve
   if (!first || (differ && !writes.some(({ write }) => differ(first.write, write)))) return [];
   const writers = groupBy(writes, ({ vertex }) => vertex);
   const isAlone = writers.length === 1 && !first.vertex.task.sent;
-  const crowded = new Set(
-    isAlone
-      ? []
-      : overlapping(
-          topology,
-          writers.map(([{ vertex }]) => vertex),
-        ),
-  );
+  const vertices = isAlone ? [] : writers.map(([{ vertex }]) => vertex);
+  const crowded = new Set(overlapping(topology, vertices));
   return writers.filter((own) => crowded.has(own[0].vertex) || meetsItself(own)).flat();
 }
 
@@ -95,15 +89,14 @@ function confirmByPairs(
       const [left, right] = [own[0].vertex, other[0].vertex];
       if (decided(right).has(left)) continue;
       decided(left).add(right);
-      const isAlone = left === right && !left.task.sent;
-      const isCandidate =
-        (left === right && meetsItself(own)) ||
-        (!isAlone &&
-          withinLimits(() => mightMeet(topology, left, right, options.budget)) !== false);
+      const budget = options.budget.share();
+      const mayMeet = (): boolean =>
+        (left === right && meetsItself(own)) || mightMeet(topology, left, right, budget);
+      if (withinLimits(mayMeet) === false) continue;
       const pair = unique([...own, ...other]);
-      if (isCandidate && !confirm(topology, [{ suspects: pair, evidence }], options)) {
-        for (const made of pair) undecided.add(made);
-      }
+      const pairCase = { suspects: pair, evidence };
+      if (confirm(topology, [pairCase], { ...options, budget: options.budget.share() })) continue;
+      for (const made of pair) undecided.add(made);
     }
   }
   return [...undecided];

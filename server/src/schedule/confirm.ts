@@ -2,15 +2,14 @@ import type { Guard } from "../model/guard";
 import { memo } from "../model/memo";
 import type { Write } from "../model/task";
 import { type Budget, withinLimits } from "./budget";
-import { type Clash, type Entry, StepContest } from "./clashes";
+import { type Clash, type Entry, FinishedStep, StepContest } from "./clashes";
 import type { Contest } from "./contests";
 import { explore, searchFor } from "./explore";
-import { finishing, isWatched, type Moment } from "./moment";
+import { isWatched, type Moment } from "./moment";
 import type { Run, TaskWrite } from "./run";
 import type { Focus } from "./slice";
 import { timingOf } from "./timing";
 import { indexBy, type Topology, type Vertex, type VertexWrite } from "./topology";
-import { runTo } from "./trace";
 
 /** Writes of one contest that may collide. */
 export interface Case {
@@ -43,18 +42,18 @@ export class Evidence {
     return this.colliding(vertex).has(write);
   }
 
-  examine(step: StepContest, traceTo: (ways: Guard) => Run): void {
+  examine(writes: StepContest): void {
     let first: Clash | undefined;
-    for (const entry of step.entries) {
-      if (this.has({ vertex: entry.instance.vertex, write: entry.write })) continue;
-      const clash = step.clashOf(entry);
-      for (const { instance, write } of clash?.pair ?? [])
-        this.colliding(instance.vertex).add(write);
+    for (const [index, { instance, write }] of writes.entries.entries()) {
+      if (this.has({ vertex: instance.vertex, write })) continue;
+      const clash = writes.clashAt(index);
+      for (const one of clash?.pair ?? []) this.colliding(one.instance.vertex).add(one.write);
       first ??= clash;
     }
-    if (!this.best && first) this.best = witnessOf(first, false, traceTo);
-    const certain = this.best?.always === false && step.certainClash();
-    if (certain) this.best = witnessOf(certain, true, traceTo);
+    if (this.best?.always || !(this.best ?? first)) return;
+    const certain = writes.certainClash();
+    const better = certain ?? (this.best ? undefined : first);
+    if (better) this.best = witnessOf(writes.step, better, certain !== undefined);
   }
 }
 
@@ -113,18 +112,17 @@ function examine(moment: Moment, open: Map<string, Case>): void {
       .map((write) => ({ instance, write }));
   });
   if (writes.length === 0) return;
-  const ways = finishing(moment);
-  const traceTo = memo((goal: Guard) => runTo(moment, goal));
+  const step = new FinishedStep(moment);
   for (const [key, same] of indexBy(writes, ({ write }) => write.key)) {
     const one = open.get(key);
     if (!one) continue;
     const { evidence, suspects } = one;
-    evidence.examine(new StepContest(moment, ways, evidence.contest, same), traceTo);
+    evidence.examine(new StepContest(step, evidence.contest, same));
     if (evidence.best?.always && suspects.every((made) => evidence.has(made))) open.delete(key);
   }
 }
 
-function witnessOf({ pair, ways }: Clash, always: boolean, traceTo: (ways: Guard) => Run): Witness {
+function witnessOf(step: FinishedStep, { pair, when }: Clash, always: boolean): Witness {
   const made = ({ instance, write }: Entry): TaskWrite => ({ task: instance.vertex.task, write });
-  return { pair: [made(pair[0]), made(pair[1])], always, run: traceTo(ways) };
+  return { pair: [made(pair[0]), made(pair[1])], always, run: step.runWhere(when) };
 }

@@ -56,6 +56,8 @@ export interface Transition {
   /** Relates the new slots, the state after the step and the changes made to it. */
   readonly after: Guard;
   readonly changes: readonly Change[];
+  /** Whether the new moment has forgotten the variable, since nothing tests it any more. */
+  readonly isUseless: (variable: Term) => boolean;
 }
 
 /** Under `when` the step changes what `forgets` stood for, and leaves it as `leaves` says. */

@@ -3,7 +3,7 @@ import type { Graph } from "../model/graph";
 import { weakMemo } from "../model/memo";
 import type { Task } from "../model/task";
 import { advance, firstMoment, narrow } from "./advance";
-import { type Alternative, type Option, optionsAt, optionWith } from "./alternatives";
+import { type Alternative, type Option, optionsAt, optionWith, waysWith } from "./alternatives";
 import { Budget, withinLimits } from "./budget";
 import { searchFor } from "./explore";
 import { formatStep } from "./format-run";
@@ -76,12 +76,10 @@ function* outcomesOf(topology: Topology, options: PlayOptions): Generator<Outcom
   );
   const acrossInvokes = options.follow?.flat().some(({ task }) => task === topology.entry.task);
   const search = searchFor(topology, { watched, guessing: true, acrossInvokes }, new Budget());
-  const keyOf = ({ tasks }: Option): string =>
-    tasks.map(({ task, count }) => `${topology.vertexOf.get(task)?.position} ${count}`).join();
   const firstTakenAt = new Map<string, Turn>();
   const path: Turn[] = [];
   const isRepeat = (option: Option): boolean => {
-    const earlier = firstTakenAt.get(keyOf(option));
+    const earlier = firstTakenAt.get(option.key);
     return earlier !== undefined && path[earlier.taken.index] === earlier;
   };
 
@@ -89,10 +87,10 @@ function* outcomesOf(topology: Topology, options: PlayOptions): Generator<Outcom
   let hasEnded = false;
   for (let detours = 0; untried.length > 0 && detours <= MOST_DETOURS; detours += +hasEnded) {
     const before = untried.pop();
-    const taken = before ? narrow(before.turn.next, before.option.ways) : firstMoment(search);
+    const taken = before ? take(before.turn, before.option) : firstMoment(search);
     const turn = turnAfter(taken, before, options);
     path.splice(taken.index, Infinity, turn);
-    if (before && !isRepeat(before.option)) firstTakenAt.set(keyOf(before.option), turn);
+    if (before && !isRepeat(before.option)) firstTakenAt.set(before.option.key, turn);
     const open = turn.given ? [turn.given] : turn.options.filter((option) => !isRepeat(option));
     const onward = open.filter(({ tasks }) => tasks.length > 0);
     hasEnded ||= onward.length === 0;
@@ -110,12 +108,16 @@ function turnAfter(taken: Moment, before: Turn["before"], { picks, follow }: Pla
   const wanted = (before?.turn.follows ?? true) && follow?.[taken.index];
   const followed = wanted ? optionWith(next, wanted) : undefined;
   const listed = found.slice(0, MOST_ALTERNATIVES);
-  const options = uniqueBy(followed ? [...listed, followed] : listed, ({ ways }) => ways);
+  const options = uniqueBy(followed ? [...listed, followed] : listed, ({ key }) => key);
   const given =
     options.find(({ tasks }) => formatStep(tasks) === picks?.[taken.index]) ??
-    options.find(({ ways }) => ways === followed?.ways);
-  const follows = given !== undefined && given.ways === followed?.ways;
+    options.find(({ key }) => key === followed?.key);
+  const follows = given !== undefined && given.key === followed?.key;
   return { taken, next, options, more: found.length > listed.length, given, follows, before };
+}
+
+function take({ next }: Turn, { tasks }: Option): Moment {
+  return narrow(next, waysWith(next, tasks));
 }
 
 function endingOf({ options }: Turn, open: readonly Option[]): PlayedRun["ending"] {
@@ -134,7 +136,7 @@ function played({ turn, ending }: Outcome): PlayedRun {
   for (let { before } = turn; before; { before } = before.turn) {
     choices.push(choiceAt(before.turn, before.option));
   }
-  const last = end ? narrow(turn.next, end.ways) : turn.taken;
+  const last = end ? take(turn, end) : turn.taken;
   return { run: runTo(last, last.possible), choices: choices.toReversed(), ending };
 }
 

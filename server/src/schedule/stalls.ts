@@ -3,7 +3,7 @@ import type { Graph } from "../model/graph";
 import { and, type Guard, not } from "../model/guard";
 import type { Edge } from "../model/task";
 import { Budget, withinLimits } from "./budget";
-import { assuming, satisfy } from "./diagram";
+import { type Assignment, satisfy, valueOf } from "./diagram";
 import { explore, searchFor } from "./explore";
 import { everyOf, isSet, type Moment, runsAny, someOf } from "./moment";
 import type { Run } from "./run";
@@ -26,7 +26,8 @@ export function stallsIn(graph: Graph): Stall[] {
   if (!search(topology, topology.vertices, new Budget(), found)) {
     const budget = new Budget();
     for (const target of topology.vertices) {
-      if (target.joins.some((join) => !found.has(join))) search(topology, [target], budget, found);
+      if (target.joins.some((join) => !found.has(join)))
+        search(topology, [target], budget.share(), found);
     }
   }
   return [...found.values()];
@@ -62,8 +63,8 @@ function stallAt(moment: Moment, ended: Guard, target: Vertex, join: Join): Stal
   const arrivals = join.members.map(hasArrived);
   const waiting = and(ended, and(someOf(arrivals), not(everyOf(arrivals))));
   if (waiting === false) return undefined;
-  const values = new Map();
+  const values: Assignment = new Map();
   satisfy(values, waiting);
-  const skipped = join.members.filter((member) => assuming(values, hasArrived(member)) !== true);
+  const skipped = join.members.filter((member) => !valueOf(hasArrived(member), values));
   return { edge: join.edge, skipped, run: [...runTo(moment, waiting), []] };
 }

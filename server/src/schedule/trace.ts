@@ -1,7 +1,8 @@
 import { groupBy, uniqueBy } from "../model/collections";
 import { and, type Guard } from "../model/guard";
 import { memo } from "../model/memo";
-import { type Assignment, assuming, satisfy } from "./diagram";
+import type { Term } from "../model/term";
+import { type Assignment, assuming, satisfy, valueOf } from "./diagram";
 import { happens, type Instance, isSet, isWatched, type Moment, type Transition } from "./moment";
 import type { Run, RunningTask, Step } from "./run";
 import type { Link, Vertex } from "./topology";
@@ -47,21 +48,19 @@ function slotValues(moment: Moment, named: Pick<Moment, "slots">, values: Assign
 
 /** Turns values that hold after a step into values before it that lead to them. */
 function stepBack(transition: Transition, nextSlots: Assignment, values: Assignment): void {
-  for (const atom of values.keys()) if (atom.term.scope === "task") values.delete(atom);
+  forget(values, (variable) => variable.scope === "task" || transition.isUseless(variable));
   for (const [atom, value] of nextSlots) values.set(atom, value);
   satisfy(values, transition.after);
   for (const { when, forgets } of transition.changes) {
     const happened = valueOf(when, values);
     if (typeof when !== "boolean") values.set(when.atom, happened);
-    if (!happened) continue;
-    for (const atom of values.keys()) if (forgets(atom.term)) values.delete(atom);
+    if (happened) forget(values, forgets);
   }
   satisfy(values, transition.during);
 }
 
-/** A variable that was left open may have either value. */
-function valueOf(name: Guard, values: Assignment): boolean {
-  return typeof name === "boolean" ? name : (values.get(name.atom) ?? false);
+function forget(values: Assignment, forgets: (variable: Term) => boolean): void {
+  for (const atom of values.keys()) if (forgets(atom.term)) values.delete(atom);
 }
 
 function describe(steps: readonly ChosenStep[]): Step[] {
