@@ -106,6 +106,20 @@ describe("the run", () => {
     ]);
   });
 
+  test("lights an edge to END only in the step that takes it", () => {
+    const source = `new StateGraph({ x: Annotation() }).addNode("a", () => ({})).addNode("b", () => ({})).addEdge(START, "a")
+      .addConditionalEdges("a", (state) => (state.x ? "b" : END)).addEdge("b", END).compile();`;
+    const ends = (request) => {
+      const { timeline, edges } = view(source, request);
+      const lit = timeline.steps.flatMap((step) => step.edges);
+      return edges
+        .filter(({ id, to }) => to === "__end__" && lit.includes(id))
+        .map(({ from }) => from);
+    };
+    expect(ends({})).toEqual(["b"]);
+    expect(ends({ picks: [{ choice: "1", option: "END" }] })).toEqual(["a"]);
+  });
+
   test("follows a pick, also after an edit", () => {
     const [{ id, options }] = view(ROUTED).timeline.steps[0].choices;
     const picks = [{ choice: id, option: options.find(({ label }) => label === "short").id }];
@@ -142,7 +156,11 @@ describe("the run", () => {
       { rule: "concurrent-write", nodes: ["a", "b"], trace: "START → a + b" },
     ]);
     const played = view(source, { finding: findings[0].id });
-    expect(played.timeline).toMatchObject({ finding: findings[0].id, trace: "START → a + b" });
+    expect(played.timeline).toMatchObject({
+      finding: findings[0].id,
+      findingStep: 1,
+      trace: "START → a + b",
+    });
     expect(row(played, "x")).toBe("empty/nothing collides/failed");
   });
 });

@@ -23,7 +23,7 @@ describe("a field", () => {
 - **Lifetime:** kept from step to step.
 - **Initial value:** none (absent until written).
 - **Checkpoint:** saved; survives a resume; carries over to the next run on the thread.
-- **Written by** \`web\`, \`wiki\`, \`report\` (passes on the whole state).
+- **Written by** \`web\`, \`wiki\`; \`report\` (passing on the whole state).
 
 Two writes meet in the last step of this run:
 
@@ -151,7 +151,7 @@ START → plan → web + wiki
     const text = hover(`const State = Annotation.Root({ ‸x: Annotation });
       const one = new StateGraph(State).addNode("a", () => ({ x: 1 })).addEdge(START, "a").compile();
       const two = new StateGraph(State).addNode("b", () => ({ x: 2 })).addEdge(START, "b").compile();`);
-    expect(text).toContain("**Written by** `a` in `one`; `b` in `two`.");
+    expect(text).toContain("**Written by** these nodes:\n  - in `one`: `a`\n  - in `two`: `b`");
     expect(text).not.toContain("---");
   });
 
@@ -160,6 +160,25 @@ START → plan → web + wiki
       new StateGraph({ x: Annotation() }).addNode("a", node).addEdge(START, "a").compile();
       new StateGraph({ x: new AnyValue() }).addNode("a", node).addEdge(START, "a").compile();`);
     expect(text).toMatch(/LastValue.*---.*AnyValue/s);
+  });
+
+  test("a read in a subgraph has the subgraph's channel, not its parent's", () => {
+    const text = hover(`const inner = new StateGraph({ x: Annotation(), y: Annotation() })
+        .addNode("i", (state) => ({ y: state.‸x })).addEdge(START, "i").compile();
+      new StateGraph({ x: new AnyValue() }).addNode("a", inner).addEdge(START, "a").compile();`);
+    expect(text).toMatch(/^(?!.*AnyValue).*LastValue/s);
+  });
+
+  test("a key declared again in the output schema has the channel of the first", () => {
+    const schemas =
+      "{ state: Annotation.Root({ x: new AnyValue() }), output: Annotation.Root({ ‸x: Annotation }) }";
+    expect(hover(graphOf(schemas))).toContain("`AnyValue` channel");
+  });
+
+  test("a channel that only a node's input adds says so", () => {
+    const text = hover(`new StateGraph({ x: Annotation() })
+      .addNode("a", () => ({}), { input: Annotation.Root({ ‸y: Annotation }) }).addEdge(START, "a").compile();`);
+    expect(text).toContain("a node's `input` option adds it");
   });
 
   test("the writers of every variant are named", () => {

@@ -1,6 +1,5 @@
 import {
   allOf,
-  and,
   anyOf,
   exists,
   type Guard,
@@ -9,15 +8,15 @@ import {
   satisfiable,
 } from "../model/guard";
 
-/** Whether two conditions of one task can hold together. */
-export function canBoth(left: Guard, right: Guard): boolean {
-  return withinBudget(() => satisfiable(and(left, right)), true);
+/** Whether these conditions of one task can hold together. */
+export function canAll(guards: readonly Guard[]): boolean {
+  return withinBudget(() => satisfiable(allOf(guards)), true);
 }
 
-/** The same for two tasks of one step, which share the state and nothing else. */
-export function canBothInStep(left: Guard, right: Guard): boolean {
+/** The same for the conditions of different tasks of one step, which share the state and nothing else. */
+export function canAllInStep(guards: readonly Guard[]): boolean {
   const shared = (guard: Guard): Guard => exists(guard, ({ scope }) => scope === "task");
-  return withinBudget(() => canBoth(shared(left), shared(right)), true);
+  return withinBudget(() => canAll(guards.map(shared)), true);
 }
 
 /** Whether one of `cases` holds whenever all that is `given` does. */

@@ -4,7 +4,7 @@ import { satisfiable } from "../model/guard";
 import type { Span } from "../model/span";
 import type { Route } from "../model/task";
 import { liveTasks } from "../rules/live-tasks";
-import { canBoth } from "./conditions";
+import { canAll } from "./conditions";
 import type { EdgeView } from "./graph-view";
 
 /** All the routes of one kind between two nodes. */
@@ -65,7 +65,7 @@ function sendsMany(route: Route, routes: readonly Route[]): boolean {
     satisfiable(route.send?.twice ?? false) ||
     routes.some(
       (other) =>
-        other !== route && other.send && other.to === route.to && canBoth(route.when, other.when),
+        other !== route && other.send && other.to === route.to && canAll([route.when, other.when]),
     )
   );
 }

@@ -39,7 +39,7 @@ export function fieldCard(field: Field | DeadField, version: LibraryVersion): Fi
   }
   const options = optionsText(row.options).map((option) => `, ${code(option)}`);
   return {
-    heading: `${name} · ${code(row.class)} channel${options.join("")}${ORIGINS[field.origin]}`,
+    heading: `${name} · ${code(row.class)} channel${options.join("")}`,
     facts: [
       `**Two writes in one step** ${twoWritesText(row, field.channel.reducer)}.`,
       `**Lifetime:** ${LIFETIMES[row.lifetime]}.`,
@@ -57,13 +57,6 @@ export function fieldCard(field: Field | DeadField, version: LibraryVersion): Fi
 export function checkpointText(row: ChannelRow): string {
   return `${CHECKPOINTS[row.checkpoint]}; ${RESUMES[row.resume]}; ${NEXT_RUNS[row.nextRun]}`;
 }
-
-const ORIGINS: Record<Field["origin"], string> = {
-  state: "",
-  input: ", added by the input schema",
-  output: ", added by the output schema",
-  "node-input": ", added by a node's `input`",
-};
 
 const REDUCER_EFFECTS: Record<Exclude<Reducer["kind"], "newest" | "broken">, string> = {
   append: ", which appends",

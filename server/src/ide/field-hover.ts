@@ -1,33 +1,38 @@
 import { groupBy, unique } from "../model/collections";
-import type { Graph } from "../model/graph";
+import type { Field } from "../model/field";
 import type { Write } from "../model/task";
 import type { Finding } from "../rules/finding";
-import { liveTasks } from "../rules/live-tasks";
 import { summarizeRun } from "../schedule/format-run";
 import { fieldCard } from "./field-card";
 import type { FieldUse } from "./field-uses";
 import { card, code, inlineList, traceBlock } from "./markdown";
-import { findingsOf, gapsOf, groupBySite, type Site } from "./sites";
+import { findingsOf, groupBySite, type Site } from "./sites";
+import { writersText } from "./writers";
+
+const ORIGINS: Record<Field["origin"], string | undefined> = {
+  state: undefined,
+  input: "It is not in the state schema: the input schema adds it.",
+  output: "It is not in the state schema: the output schema adds it.",
+  "node-input": "It is not in the state schema: a node's `input` option adds it.",
+};
 
 /** One card for each different field at a place. Graphs that agree on a field share its card. */
 export function fieldHovers(uses: readonly FieldUse[], findings: readonly Finding[]): string[] {
   const described = uses.map((use) => ({ ...use, card: fieldCard(use.field, use.graph.version) }));
   return groupBy(described, (use) => JSON.stringify(use.card)).map((same) => {
-    const [
-      {
-        field,
-        card: { heading, facts, warnings },
-      },
-    ] = same;
-    const sites = groupBySite(same.map(({ graph }) => graph));
+    const { name } = same[0].field;
+    const { heading, facts, warnings } = same[0].card;
+    const sites = groupBySite(unique(same.map(({ graph }) => graph)));
+    const origins = unique(same.map(({ field }) => "origin" in field && ORIGINS[field.origin]));
     const text = card(heading, [
-      same.every(({ fromPayload }) => fromPayload) &&
+      same.every(({ read }) => read?.fromPayload) &&
         "Here it is read from the `Send` payload, not from the channel.",
+      origins.length === 1 && origins[0],
       ...facts,
-      `**Written by** ${writersText(sites, field.name)}.`,
+      writersText(sites, name),
       ...warnings.map((warning) => `⚠ ${warning}`),
     ]);
-    return [text, ...collision(sites, field.name, findings)].join("\n\n");
+    return [text, ...collision(sites, name, findings)].join("\n\n");
   });
 }
 
@@ -45,42 +50,8 @@ export function hiddenWritesHover(uses: readonly FieldUse[]): string {
   ]);
 }
 
-/** How a write comes about, where that is not simply a key in the node's result. */
-function writeManner({ carrier, tool, through }: Write): string | undefined {
-  if (carrier?.kind === "state") return "passes on the whole state";
-  if (carrier) return carrier.changes ? "subgraph output" : "subgraph hands it back";
-  if (tool !== undefined) return `tool ${code(tool)}`;
-  if (through === "error-handler") return "error handler";
-  return through === "parent-command" ? "`Command.PARENT`" : undefined;
-}
-
 function isChange(write: Write | undefined): boolean {
   return write?.carrier?.kind === "subgraph" && write.carrier.changes;
-}
-
-function writersText(sites: readonly Site[], field: string): string {
-  const bySite = sites.flatMap(({ graph, variants }) => {
-    const writers = inlineList(writersIn(variants, field));
-    if (!writers) return [];
-    return sites.length > 1 ? `${writers} in ${code(graph.name)}` : writers;
-  });
-  const known = inlineList(unique(bySite), "; ");
-  const unsure = sites.flatMap(gapsOf).some(({ hides }) => hides === "writes" || hides === "nodes");
-  if (!unsure) return known || "no node";
-  return `${known ? `${known}, and` : "no known node, but"} perhaps by code that could not be followed`;
-}
-
-function writersIn(variants: readonly Graph[], field: string): string[] {
-  const writes = variants
-    .flatMap(liveTasks)
-    .flatMap(({ node, writes }) =>
-      writes.filter(({ key }) => key === field).map((write) => ({ node, write })),
-    );
-  return groupBy(writes, ({ node }) => node).map((own) => {
-    const manners = unique(own.map(({ write }) => writeManner(write)));
-    const name = code(own[0].node);
-    return manners.includes(undefined) ? name : `${name} (${manners.join(", ")})`;
-  });
 }
 
 function collision(sites: readonly Site[], field: string, findings: readonly Finding[]): string[] {

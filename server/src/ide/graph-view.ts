@@ -99,6 +99,8 @@ export interface RoutePick {
 export interface Timeline<Place> {
   /** The id of the finding whose run this is. */
   readonly finding?: string;
+  /** The index of the step in which that finding happens. The run goes on past it. */
+  readonly findingStep?: number;
   /** `START → plan → web + wiki` */
   readonly trace: string;
   /** Step 0 is `START`: the input and the initial values. */
@@ -109,7 +111,7 @@ export interface Timeline<Place> {
 
 export interface StepView<Place> {
   readonly tasks: readonly TaskView[];
-  /** The ids of the edges that lead to this step. */
+  /** The ids of the edges that lead to this step, and of those from it to `END`. */
   readonly edges: readonly string[];
   /** The ways on from this step, where there is more than one. */
   readonly choices: readonly RouteChoice[];

@@ -18,7 +18,7 @@ export function nodeHover(site: Site, name: string): string | undefined {
     inlineList(list) || (gaps.length > 0 ? "nothing known" : "nothing");
   const targets = edgesOf(site.variants).filter(({ from }) => from === name);
   return card(`**${code(name)}** · ${kindText(node)} of ${code(site.graph.name)}`, [
-    `**Reads** ${orNothing(reads.map(code))}.`,
+    `**Reads** ${inlineList(reads.map(code)) || "no field by name"}.`,
     `**Writes** ${orNothing(writes.map(code))}.`,
     `**Goes to** ${orNothing(groupBy(targets, ({ to }) => to).map(targetText))}.`,
     besideText(site, name),

@@ -1,7 +1,7 @@
 import { type Guard, satisfiable, substitute } from "../model/guard";
 import type { Write } from "../model/task";
 import type { RunningTask, Step } from "../schedule/run";
-import { canBoth, canBothInStep, surelyOne } from "./conditions";
+import { canAll, canAllInStep, surelyOne } from "./conditions";
 
 /** A write that one step of a run can make. */
 export interface StepWrite {
@@ -38,25 +38,28 @@ export function writesOfStep(step: Step, surroundings: Surroundings): StepWrite[
 export function meet(left: StepWrite, right: StepWrite): boolean {
   if (left === right) return left.many;
   const oneTask = left.running === right.running && left.running.count === 1;
-  return (oneTask ? canBoth : canBothInStep)(left.write.when, right.write.when);
+  return (oneTask ? canAll : canAllInStep)([left.write.when, right.write.when]);
+}
+
+/** What is known of the way that a task went: for a lone one, the routes that it is seen to take. */
+export function wayTaken({ task, count }: RunningTask, next: Step): Guard[] {
+  const taken = next
+    .flatMap(({ startedBy }) => startedBy)
+    .filter(({ from }) => from === task && count === 1);
+  return [task.finishes, ...taken.map(({ route }) => route.when)];
 }
 
 function surelyWrites(
-  { task, count, writes }: RunningTask,
+  running: RunningTask,
   key: string,
   { next, holdsValue }: Surroundings,
 ): boolean {
-  // The routes that a lone task is seen to take tell which way it went.
-  const taken = next
-    .flatMap(({ startedBy }) => startedBy)
-    .filter(({ from }) => from === task && count === 1)
-    .map(({ route }) => route.when);
   const known = (guard: Guard): Guard =>
     substitute(
       guard,
       ({ term }) =>
         (term.holds !== undefined && term.scope === "state" && holdsValue(term.holds)) || undefined,
     );
-  const cases = writes.filter((write) => write.key === key).map(({ when }) => known(when));
-  return surelyOne([task.finishes, ...taken], cases);
+  const cases = running.writes.filter((write) => write.key === key).map(({ when }) => known(when));
+  return surelyOne(wayTaken(running, next), cases);
 }

@@ -18,7 +18,10 @@ export function subjectAt(
   file: string,
   offset: number,
 ): Subject | undefined {
-  const fieldUses = graphs.flatMap(fieldUsesOf).filter(({ write }) => write?.through !== "library");
+  // A subgraph's code uses the subgraph's own channel, whatever the parent hands it.
+  const fieldUses = graphs
+    .flatMap(fieldUsesOf)
+    .filter(({ write, read }) => write?.through !== "library" && !read?.bySubgraph);
   const found = innermost([...fieldUses, ...graphs.flatMap(nodeMentionsOf)], file, offset);
   const span = found[0]?.span;
   if (!span) return undefined;

@@ -1,14 +1,16 @@
 import { groupBy, unique } from "../model/collections";
-import { type Graph, START } from "../model/graph";
+import { END, type Graph, START } from "../model/graph";
 import type { Span } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { formatRun, formatStep } from "../schedule/format-run";
 import { type Choice, type PlayedRun, playRun } from "../schedule/play";
 import type { Step } from "../schedule/run";
 import { cellsOf } from "./cells";
+import { canAll } from "./conditions";
 import { edgeId } from "./edges";
 import type { RouteChoice, RoutePick, TaskView, Timeline } from "./graph-view";
 import { fieldsOf, type Site } from "./sites";
+import { wayTaken } from "./step-writes";
 
 const ENDINGS: Record<PlayedRun["ending"], string> = {
   end: "The run ends here.",
@@ -29,14 +31,11 @@ export function timelineOf<Place>(
   const steps = withStart(graph, played);
   const cells = cellsOf({ graph, fields: fieldsOf(site), steps, finding, locate });
   return {
+    findingStep: finding?.run && Math.min(finding.run.length, played.run.length),
     trace: formatRun(played.run),
     steps: steps.map((step, index) => ({
       tasks: taskViews(step),
-      edges: unique(
-        step.flatMap(({ startedBy }) =>
-          startedBy.map(({ from, route }) => edgeId(from.node, route)),
-        ),
-      ),
+      edges: edgesTaken(step, steps[index + 1] ?? (played.ending === "end" ? [] : undefined)),
       choices: choiceViews(index, step, played.choices[index]),
       cells: cells[index] ?? [],
     })),
@@ -58,6 +57,17 @@ function byStep(picks: readonly RoutePick[]): string[] {
 
 function withStart(graph: Graph, { run }: PlayedRun): Step[] {
   return [[{ task: graph.entry, count: 1, startedBy: [], writes: [] }], ...run];
+}
+
+/** `next` is missing where the run is cut off, so that it is not known which way the step goes. */
+function edgesTaken(step: Step, next: Step | undefined): string[] {
+  const incoming = step.flatMap(({ startedBy }) => startedBy);
+  const ending = step.flatMap((running) =>
+    running.task.routes
+      .filter(({ to, when }) => to === END && next && canAll([when, ...wayTaken(running, next)]))
+      .map((route) => ({ from: running.task, route })),
+  );
+  return unique([...incoming, ...ending].map(({ from, route }) => edgeId(from.node, route)));
 }
 
 function taskViews(step: Step): TaskView[] {
