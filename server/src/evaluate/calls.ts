@@ -3,13 +3,13 @@ import { anyOf } from "../model/guard";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { choose } from "./choice";
-import { instantiateClass } from "./classes";
+import { instantiateClass, instantiateFunction } from "./classes";
 import { withType } from "./declared-types";
-import type { Interpreter } from "./interpreter";
+import { type Frame, type Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { listOf, newList } from "./lists";
 import { getComputed } from "./members";
-import { type Receiver, Scope } from "./scope";
+import { type Receiver, Scope, YIELDED } from "./scope";
 import { lazyShape, resultShape } from "./shape";
 import { evaluateReturned, executeBody } from "./statements";
 import { declaredName, lastName } from "./syntax";
@@ -49,9 +49,23 @@ export function callValue(callee: Value, call: Call): Value {
 
 export function callMethod(self: Single, key: Value, call: Call, keyNode?: ts.Node): Value {
   const name = call.run.single(key);
+  if (name?.kind === "primitive" && name.value === "match" && isResultMatch(self, call)) {
+    const arm = (index: number) => (): Value =>
+      callBack(argument(call, index), call, call.run.unknown());
+    return call.run.branch(call.run.chance(), arm(0), arm(1));
+  }
   if (self.kind === "unknown" && name?.kind === "primitive")
     return callOnUnknown(self, String(name.value), call);
   return callValue(getComputed(call.run, self, key, keyNode), { ...call, self });
+}
+
+/** `result.match(ifOk, ifError)`, as libraries of result types have it. Their `map` reads as a list's. */
+function isResultMatch({ kind }: Single, { args }: Call): boolean {
+  return (
+    (kind === "unknown" || kind === "list") &&
+    args.length === 2 &&
+    args.every((arm) => arm.kind === "closure")
+  );
 }
 
 /** Calls a function that the code handed to a built-in. */
@@ -64,6 +78,7 @@ export function construct(callee: Value, call: Call): Value {
   return run.each(callee, (single) => {
     if (single.kind === "class") return instantiateClass(single, call);
     if (single.kind === "native" && single.construct) return single.construct(call);
+    if (single.kind === "closure") return instantiateFunction(single, call);
     if (single.kind !== "unknown") return run.unknown();
     const made = callUnknown(single, undefined, call);
     const name = ts.isNewExpression(node) ? lastName(node.expression) : undefined;
@@ -89,31 +104,55 @@ export function callClosure(
 ): Value {
   const { run } = call;
   const { node } = closure;
-  const refusal = refuse(run, closure, call.node);
+  const refusal = refuse(closure, call);
   if (refusal || !node.body) return refusal ?? run.unknown();
   const scope = new Scope("function", closure.scope, run.birth());
   if (!ts.isArrowFunction(node))
     scope.receiver = { self: call.self ?? UNDEFINED, home: closure.home, callSuper };
-  run.calls.push({ closure, path: run.path });
+  const caller = run.frame;
+  run.frame = { closure, args: call.args, path: run.path, depth: (caller?.depth ?? 0) + 1, caller };
+  const yielded = node.asteriskToken && newList(run, []);
+  if (yielded) scope.declare(YIELDED, yielded);
   bindParameters(node, call, scope);
   const result = ts.isBlock(node.body)
     ? runBlock(run, node.body, scope)
     : evaluateReturned(run, node.body, scope);
-  run.calls.pop();
-  if (node.asteriskToken)
-    return run.unknown({ kind: "data", reason: "generators are not followed", node });
-  return withType(run, result, node.type, scope);
+  run.frame = caller;
+  return yielded ?? withType(run, result, node.type, scope);
 }
 
-function refuse(run: Interpreter, closure: Closure, node: ts.Node): Value | undefined {
+/** The running calls of a function, innermost first. */
+export function framesOf(run: Interpreter, closure: Value): Frame[] {
+  const frames: Frame[] = [];
+  for (let frame = run.frame; frame; frame = frame.caller)
+    if (frame.closure === closure) frames.push(frame);
+  return frames;
+}
+
+function refuse(closure: Closure, { run, node, args }: Call): Value | undefined {
   if (run.exhausted) return run.giveUp("evaluation steps", node);
-  if (run.calls.length > LIMITS.callDepth) return run.giveUp("calls within calls", node);
-  const undecided = run.calls.filter(
-    (active) => active.closure === closure && active.path !== run.path,
-  );
-  if (undecided.length < UNDECIDED_RECURSION) return undefined;
-  const reason = `\`${declaredName(closure.node) ?? "the function"}\` calls itself`;
-  return run.unknown({ kind: "limit", reason, node });
+  if ((run.frame?.depth ?? 0) > LIMITS.callDepth) return run.giveUp("calls within calls", node);
+  const undecided = framesOf(run, closure).filter(({ path }) => path !== run.path);
+  const [last] = undecided;
+  if (!last || undecided.length < UNDECIDED_RECURSION) return undefined;
+  const isNothingNew = (value: Value, index: number): boolean => {
+    const given = run.single(value);
+    return (
+      value === last.args[index] ||
+      given?.kind === "unknown" ||
+      (given?.kind === "primitive" && typeof given.value === "number")
+    );
+  };
+  if (!args.every(isNothingNew)) {
+    return run.unknown({
+      kind: "limit",
+      reason: `\`${declaredName(closure.node) ?? "the function"}\` calls itself`,
+      node,
+    });
+  }
+  // A deeper call can only end in one of the ways that the calls above it already show.
+  run.path = false;
+  return UNDEFINED;
 }
 
 function bindParameters(node: ts.FunctionLikeDeclaration, call: Call, scope: Scope): void {

@@ -73,6 +73,27 @@ export function instantiateClass(type: ClassValue, call: Call): Value {
   return self;
 }
 
+/** `new` on a plain function, whose instances inherit from its `prototype`. */
+export function instantiateFunction(constructor: Closure, call: Call): Value {
+  const { run, node } = call;
+  const self: ObjectValue = {
+    ...newObject(run, node),
+    prototype: getMember(run, constructor, "prototype"),
+  };
+  return run.each(callClosure(constructor, { ...call, self }), (result) =>
+    result.kind === "primitive" ? self : result,
+  );
+}
+
+/** The properties of a function itself. */
+export function staticsOf(run: Interpreter, owner: Closure | ClassValue): ObjectValue {
+  if (owner.statics) return owner.statics;
+  const born = (): ObjectValue => ({ ...newObject(run), birth: owner.scope.birth });
+  const statics = born();
+  putEntry(statics, "prototype", { when: true, value: born() });
+  return Object.assign(owner, { statics }).statics;
+}
+
 /** An instance made with unknown arguments of their declared types, as an injector would. */
 export function injectedInstance(run: Interpreter, type: ClassValue): Value {
   const known = run.shared.get(type);
@@ -116,6 +137,7 @@ export function inheritedMember(
   from: ClassValue | undefined = self.class,
 ): Value | undefined {
   if (key === CONSTRUCTOR) return self.class;
+  if (self.prototype) return getMember(run, self.prototype, key, node);
   const method = from && findMethod(run, from, key);
   if (!method) return self.base && getMember(run, self.base, key, node);
   return ts.isGetAccessor(method.node)
@@ -170,7 +192,7 @@ function lineage(run: Interpreter, type: ClassValue): ClassValue[] {
 
 function runConstructor(type: ClassValue, self: ObjectValue, call: Call, depth: number): void {
   const { run } = call;
-  if (depth + run.calls.length > LIMITS.callDepth)
+  if (depth + (run.frame?.depth ?? 0) > LIMITS.callDepth)
     return void run.giveUp("calls within calls", call.node);
   const constructor = type.methods.get(CONSTRUCTOR);
   const initialise = (): void => {

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { framesOf } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
 import { argumentsOf, isWrapper, unwrap } from "./syntax";
 import type { Call, ObjectValue, Value } from "./values";
@@ -26,7 +27,9 @@ export function reachOf(
       : "anything";
   }
   if (!isOutsideTask(run, subject)) return "anything";
-  if (!run.activity.eager && areInert(() => false)) return "nothing";
+  const isRecursive =
+    framesOf(run, (subject.kind === "lazy" && subject.result) || subject).length > 0;
+  if (!run.activity.eager && !isRecursive && areInert(() => false)) return "nothing";
   return areInert(({ onAssign }) => onAssign !== undefined) ? "state" : "anything";
 }
 

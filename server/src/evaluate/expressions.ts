@@ -4,13 +4,13 @@ import { assign, deleteTarget, evaluateAssignment } from "./assignments";
 import { globalValue } from "./builtins/globals";
 import { RegularExpression } from "./builtins/strings";
 import { evaluateChain, evaluateNew } from "./chains";
-import { booleanOf } from "./choice";
+import { booleanOf, either } from "./choice";
 import { defineClass } from "./classes";
 import { withType } from "./declared-types";
-import type { Interpreter } from "./interpreter";
+import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { evaluateItems, evaluateObject } from "./literals";
-import { newList } from "./lists";
+import { inserted, itemsOf, newList } from "./lists";
 import {
   applyOperator,
   concatenate,
@@ -19,9 +19,10 @@ import {
   truthiness,
   typeOf,
 } from "./operators";
-import { Scope } from "./scope";
-import { excerpt, isAssignmentOperator } from "./syntax";
+import { Scope, YIELDED } from "./scope";
+import { excerpt, isAssignmentOperator, isPlainRead } from "./syntax";
 import {
+  certain,
   type ClassValue,
   type Closure,
   type FunctionNode,
@@ -176,11 +177,30 @@ function evaluateConditional(
   node: ts.ConditionalExpression,
   scope: Scope,
 ): Value {
+  const condition = evaluate(run, node.condition, scope);
+  const arms = [node.whenTrue, node.whenFalse];
+  if (isPending(condition) && arms.every(isPlainRead)) {
+    const [ifTrue = UNDEFINED, ifFalse = UNDEFINED] = arms.map((arm) => evaluate(run, arm, scope));
+    return run.lazy(() => either(truthiness(run, condition), ifTrue, ifFalse));
+  }
   return run.branch(
-    truthiness(run, evaluate(run, node.condition, scope)),
+    truthiness(run, condition),
     () => evaluate(run, node.whenTrue, scope),
     () => evaluate(run, node.whenFalse, scope),
   );
+}
+
+function evaluateLogical(
+  run: Interpreter,
+  operator: string,
+  left: Value,
+  right: ts.Expression,
+  scope: Scope,
+): Value {
+  if (!isPending(left) || !isPlainRead(right))
+    return shortCircuit(run, operator, left, () => evaluate(run, right, scope));
+  const otherwise = evaluate(run, right, scope);
+  return run.lazy(() => shortCircuit(run, operator, left, () => otherwise));
 }
 
 function evaluateBinary(run: Interpreter, node: ts.BinaryExpression, scope: Scope): Value {
@@ -198,7 +218,7 @@ function evaluateBinary(run: Interpreter, node: ts.BinaryExpression, scope: Scop
     (value: Value, { operatorToken, right }) => {
       const operator = operatorText(operatorToken.kind);
       if (operator === "&&" || operator === "||" || operator === "??") {
-        return shortCircuit(run, operator, value, () => evaluate(run, right, scope));
+        return evaluateLogical(run, operator, value, right, scope);
       }
       return applyOperator(run, operator, value, evaluate(run, right, scope));
     },
@@ -222,10 +242,24 @@ function evaluateUnary(
   return ts.isPrefixUnaryExpression(node) ? counted : operand;
 }
 
+function evaluateYield(
+  run: Interpreter,
+  { expression, asteriskToken }: ts.YieldExpression,
+  scope: Scope,
+): void {
+  const value = expression ? evaluate(run, expression, scope) : UNDEFINED;
+  const list = scope.find(YIELDED)?.value;
+  if (list?.kind !== "list") return;
+  list.items = [
+    ...list.items,
+    ...inserted(run, list, asteriskToken ? itemsOf(run, value) : [certain(value)]),
+  ];
+}
+
 /** Regular expressions, tagged templates, JSX and the like. Their parts may still read state. */
 function evaluateOpaque(run: Interpreter, node: ts.Expression, scope: Scope): Value {
   if (ts.isTaggedTemplateExpression(node)) evaluate(run, node.template, scope);
-  if (ts.isYieldExpression(node) && node.expression) evaluate(run, node.expression, scope);
+  if (ts.isYieldExpression(node)) evaluateYield(run, node, scope);
   if (ts.isRegularExpressionLiteral(node)) return new RegularExpression(node.text);
   return run.unknown({ kind: "data", reason: `\`${excerpt(node)}\` is not followed`, node });
 }

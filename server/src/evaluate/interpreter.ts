@@ -55,6 +55,16 @@ export interface Activity {
 export interface Repetition {
   readonly since: number;
   readonly twice: Guard;
+  /** Told at the end of the body when another turn can follow. */
+  readonly onEnd: ((goesOn: Guard) => void)[];
+}
+
+export interface Frame {
+  readonly closure: Closure;
+  readonly args: readonly Value[];
+  readonly path: Guard;
+  readonly depth: number;
+  readonly caller: Frame | undefined;
 }
 
 const GUARD_STEPS_PER_STEP = 2;
@@ -74,7 +84,8 @@ export class Interpreter {
   activity: Activity = this.newActivity("build");
   repetition: Repetition | undefined;
   nesting = 0;
-  readonly calls: { readonly closure: Closure; readonly path: Guard }[] = [];
+  /** The innermost call that is running. */
+  frame: Frame | undefined;
   readonly modules = new Map<string, Module>();
   /** Values that are one for the whole evaluation, such as unknown globals. */
   readonly shared = new Map<unknown, Value>();
@@ -152,17 +163,17 @@ export class Interpreter {
 
   /** Runs a call that has no effect but its result, so that a limit inside it costs only that result. */
   contain(steps: number, node: ts.Node, perform: () => Value): Value {
-    const { activity, path, handler, nesting, repetition } = this;
+    const { activity, path, handler, nesting, repetition, frame } = this;
     const { budget, troubles } = activity;
-    const depth = this.calls.length;
+
     const allowed = Math.min(budget, steps);
     Object.assign(activity, { budget: allowed, troubles: [] });
     const value = this.orGiveUp(perform, node);
     const [trouble] = activity.troubles;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
     if (!trouble) return value;
-    Object.assign(this, { path, handler, nesting, repetition });
-    this.calls.length = depth;
+    Object.assign(this, { path, handler, nesting, repetition, frame });
+
     return this.unknown({ ...trouble, node });
   }
 
@@ -246,8 +257,8 @@ export class Interpreter {
   }
 
   lazy(compute: () => Value, foreign = false): Lazy {
-    const { activity, repetition } = this;
-    const inContext = (): Value => this.within(activity, compute, repetition);
+    const { activity, repetition, frame } = this;
+    const inContext = (): Value => this.within(activity, compute, repetition, frame);
     return { kind: "lazy", compute: inContext, foreign };
   }
 
@@ -273,8 +284,15 @@ export class Interpreter {
 
   repeat<T>(twice: Guard, body: () => T): T {
     const outer = this.repetition;
-    this.repetition = { since: this.birth().serial, twice: or(twice, outer?.twice ?? false) };
+    const own: Repetition = {
+      since: this.birth().serial,
+      twice: or(twice, outer?.twice ?? false),
+      onEnd: [],
+    };
+    this.repetition = own;
     const result = body();
+    if (outer) outer.onEnd.push(...own.onEnd);
+    else for (const settle of own.onEnd) settle(this.path);
     this.repetition = outer;
     return result;
   }
@@ -329,10 +347,17 @@ export class Interpreter {
   }
 
   /** Runs `body` on a path of its own. A limit that is hit inside does not reach the caller. */
-  within(activity: Activity, body: () => Value, repetition?: Repetition): Value {
-    const { path, handler, nesting, activity: outerActivity, repetition: outerRepetition } = this;
-    const depth = this.calls.length;
-    Object.assign(this, { path: true, handler: undefined, activity, repetition });
+  within(activity: Activity, body: () => Value, repetition?: Repetition, frame?: Frame): Value {
+    const {
+      path,
+      handler,
+      nesting,
+      frame: outerFrame,
+      activity: outerActivity,
+      repetition: outerRepetition,
+    } = this;
+
+    Object.assign(this, { path: true, handler: undefined, activity, repetition, frame });
     const value = this.orGiveUp(() => {
       const result = body();
       return this.path === true ? result : coverAll(result, this.path);
@@ -341,10 +366,11 @@ export class Interpreter {
       path,
       handler,
       nesting,
+      frame: outerFrame,
       activity: outerActivity,
       repetition: outerRepetition,
     });
-    this.calls.length = depth;
+
     return value;
   }
 

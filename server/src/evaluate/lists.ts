@@ -1,4 +1,4 @@
-import { and, anyOf, type Guard, or } from "../model/guard";
+import { and, anyOf, type Guard, or, satisfiable } from "../model/guard";
 import { firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
@@ -106,7 +106,15 @@ export function inserted(run: Interpreter, list: ListValue, items: readonly Item
   const { repetition } = run;
   const added = narrowItems(items, run.pathSince(list.birth));
   if (!repetition || repetition.since < list.birth.serial) return added;
-  return added.map((item) => repeated(item, repetition.twice));
+  const repeats = added.map((item) => repeated(item, repetition.twice));
+  // What is followed by `break` or `return` is added only once.
+  repetition.onEnd.push((goesOn) => {
+    list.items = list.items.map((item) => {
+      const index = repeats.indexOf(item);
+      return index < 0 || satisfiable(and(item.when, goesOn)) ? item : (added[index] ?? item);
+    });
+  });
+  return repeats;
 }
 
 export function repeated(item: Item, twice: Guard): Item {

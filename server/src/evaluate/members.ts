@@ -7,7 +7,7 @@ import { stringMember } from "./builtins/strings";
 import { objectMethod } from "./builtins/objects";
 import { callValue } from "./calls";
 import { either, firstOf } from "./choice";
-import { classMember, inheritedMember } from "./classes";
+import { classMember, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
 import { ownValue, presence, putComputed } from "./objects";
@@ -52,7 +52,8 @@ export function setMember(
   run.each(owner, (target) => {
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
-    const object = target.kind === "class" ? target.statics : target;
+    const object =
+      target.kind === "class" || target.kind === "closure" ? staticsOf(run, target) : target;
     if (object.kind !== "object") return UNDEFINED;
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
@@ -103,7 +104,11 @@ function memberOfSingle(
     case "class":
       return classMember(run, owner, key, node);
     case "closure":
-      return functionMember(owner, key) ?? promiseMember(owner, key) ?? UNDEFINED;
+      return (
+        functionMember(owner, key) ??
+        promiseMember(owner, key) ??
+        getMember(run, staticsOf(run, owner), key, node)
+      );
     case "native":
       return (
         owner.member?.(key, run, node) ??

@@ -55,3 +55,6 @@ export class Scope {
 
 /** Types share the scopes, imports and exports of values, under a name that no value can have. */
 export const TYPE_PREFIX = "type ";
+
+/** A generator is taken as the list of what it yields, which its scope holds under this name. */
+export const YIELDED = "yielded values";

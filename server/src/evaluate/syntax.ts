@@ -57,6 +57,14 @@ export function isWrapper(node: ts.Node): node is ts.Expression & { expression: 
   }
 }
 
+/** Whether evaluating it has no effect, so that it does not matter under which condition it is. */
+export function isPlainRead(expression: ts.Expression): boolean {
+  let at = unwrap(expression);
+  while (ts.isPropertyAccessExpression(at)) at = unwrap(at.expression);
+  if (ts.isArrayLiteralExpression(at)) return at.elements.length === 0;
+  return ts.isIdentifier(at) || ts.isLiteralExpression(at) || at.kind === ts.SyntaxKind.NullKeyword;
+}
+
 export function isFunctionNode(node: ts.Node): node is FunctionNode {
   return ts.isFunctionLike(node) && "body" in node && node.body !== undefined;
 }

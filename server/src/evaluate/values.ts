@@ -73,6 +73,8 @@ export interface ObjectValue {
   readonly birth: Birth;
   readonly origin?: ts.Node | undefined;
   readonly class?: ClassValue;
+  /** Set for an instance of a plain function. */
+  readonly prototype?: Value;
   /** What `super()` made, when the class extends something that is not the project's. */
   base?: Value;
   /** The expression by which it was first returned. */
@@ -137,6 +139,7 @@ export interface Closure {
   readonly scope: Scope;
   /** The class whose member it is, for `super`. */
   readonly home?: ClassValue | undefined;
+  readonly statics?: ObjectValue;
 }
 
 export interface ClassValue {

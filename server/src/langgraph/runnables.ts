@@ -1,5 +1,5 @@
 import { callMethod, callValue } from "../evaluate/calls";
-import { exactValues, itemsOf, newList } from "../evaluate/lists";
+import { exactValues, itemsOf, listOf, newList } from "../evaluate/lists";
 import { getMember } from "../evaluate/members";
 import { type Behaviour, Builtin, builtin } from "../evaluate/natives";
 import { copyOf, newObject, ownValue, putEntry, spreadInto } from "../evaluate/objects";
@@ -16,6 +16,8 @@ export abstract class Runnable extends Native {
     switch (key) {
       case "invoke":
         return builtin((call) => this.invoke(call));
+      case "stream":
+        return builtin((call) => listOf(call.run, [this.invoke(call)]));
       case "batch":
         return builtin((call) => {
           const inputs = itemsOf(call.run, argument(call, 0));

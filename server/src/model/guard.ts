@@ -20,7 +20,10 @@ export interface Decision {
 export interface Atom {
   readonly term: Term;
   readonly test: Test;
-  /** Later terms stand nearer the root, and the atoms of one term stand together. */
+  /**
+   * Higher ranks stand nearer the root, and the atoms of one term stand together. Earlier terms
+   * rank higher, since what picks a value is tested before the value is.
+   */
   readonly rank: number;
   readonly index: number;
   readonly decisions: Map<PairKey, Decision>;
@@ -44,7 +47,7 @@ export function guardWork(): number {
 
 export function tested(term: Term, test: Test = TRUTHY): Guard {
   let known = atomsByTerm.get(term);
-  if (!known) atomsByTerm.set(term, (known = { rank: ++serial, atoms: new Map() }));
+  if (!known) atomsByTerm.set(term, (known = { rank: Number.MAX_SAFE_INTEGER - ++serial, atoms: new Map() }));
   const key = test.kind === "truthy" ? "" : `${test.kind} ${typeof test.value} ${test.value}`;
   let atom = known.atoms.get(key);
   if (!atom) {
@@ -117,7 +120,7 @@ export function exists(guard: Guard, forgets: (term: Term) => boolean): Guard {
 export function substitute(guard: Guard, replace: (atom: Atom) => Guard | undefined): Guard {
   const replacements = new Map<Atom, Guard>();
   // Oldest first, so that terms made by `replace` keep the order of those they stand for.
-  for (const atom of atomsOf(guard).toSorted(compareAtoms)) {
+  for (const atom of atomsOf(guard).toSorted((a, b) => b.rank - a.rank || a.index - b.index)) {
     const replacement = replace(atom);
     if (replacement !== undefined) replacements.set(atom, replacement);
   }
@@ -136,14 +139,14 @@ export function substitute(guard: Guard, replace: (atom: Atom) => Guard | undefi
 }
 
 export function atomsOf(guard: Guard): Atom[] {
-  return [...new Set(decisionsOf(guard, Infinity).map(({ atom }) => atom))];
+  return [...new Set(decisionsOf(guard).map(({ atom }) => atom))];
 }
 
 export function isLargerThan(guard: Guard, size: number): boolean {
   return decisionsOf(guard, size + 1).length > size;
 }
 
-function decisionsOf(guard: Guard, atMost: number): Decision[] {
+export function decisionsOf(guard: Guard, atMost = Infinity): Decision[] {
   if (typeof guard === "boolean") return [];
   const seen = new Set([guard]);
   for (const { ifTrue, ifFalse } of seen) {

@@ -124,6 +124,8 @@ export interface Read {
   readonly by: "node" | "router";
   /** The value comes from a `Send` payload and not from the channel. */
   readonly fromPayload: boolean;
+  /** The code is a subgraph's, which reads what this task hands it. */
+  readonly bySubgraph?: boolean;
 }
 
 /** `state.x = …`, which is no write. */

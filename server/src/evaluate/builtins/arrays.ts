@@ -53,6 +53,7 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   indexOf: (list, call) => positionOf(call.run, list, equalTo(list, call)),
   findIndex: (list, call) => positionOf(call.run, list, passing(list, call)),
   reduce,
+  reduceRight: (list, call) => reduce({ ...list, items: list.items.toReversed() }, call),
   concat: (list, call) =>
     newList(call.run, [...list.items, ...flatten(call.run, itemsGiven(call), true)]),
   slice,

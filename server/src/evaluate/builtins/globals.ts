@@ -29,6 +29,7 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
   Map: () => collectionClass("map"),
   Promise: promiseClass,
   Math: mathObject,
+  JSON: jsonObject,
   Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
   String: () => builtin((call) => applyOperator(call.run, "+", primitive(""), argument(call, 0))),
   Number: () => builtin((call) => applyOperator(call.run, "*", argument(call, 0), primitive(1))),
@@ -72,6 +73,24 @@ function mathObject(): Value {
         return isPure ? derive(first, ` ${name}(${numbers.join()})`, others) : run.unknown();
       });
   return new Builtin({ members: Object.fromEntries(functions.map((name) => [name, apply(name)])) });
+}
+
+/** Knows only that parsing undoes stringifying, which is how code often makes a deep copy. */
+function jsonObject(): Value {
+  const originals = new WeakMap<Value, Value>();
+  const stringify = (call: Call): Value => {
+    const text = call.run.unknown(undefined, () => ({ kind: "string" }));
+    originals.set(text, argument(call, 0));
+    return text;
+  };
+  const parse = (call: Call): Value => {
+    const { run, node } = call;
+    const original = originals.get(argument(call, 0));
+    if (original) return clone({ ...call, args: [original] });
+    run.mayThrow();
+    return run.unknown({ kind: "data", reason: "it is parsed from text at run time", node });
+  };
+  return new Builtin({ members: { stringify, parse } });
 }
 
 function clone(call: Call): Value {

@@ -1,9 +1,21 @@
+import ts from "typescript";
 import { callBack } from "../calls";
 import { either, firstOf } from "../choice";
 import { anyItem, itemsOf, newList } from "../lists";
 import { Builtin, builtin } from "../natives";
 import { objectOf } from "../objects";
-import { argument, type Call, type Option, primitive, UNDEFINED, type Value } from "../values";
+import { excerpt, walk } from "../syntax";
+import {
+  argument,
+  type Call,
+  type Closure,
+  type Option,
+  primitive,
+  UNDEFINED,
+  type Value,
+} from "../values";
+
+const NEVER_RESOLVES = primitive(undefined);
 
 /** A promise is taken as the value that it gives, so every value has these methods. */
 export function promiseMember(value: Value, key: string): Value | undefined {
@@ -12,7 +24,14 @@ export function promiseMember(value: Value, key: string): Value | undefined {
 }
 
 export function promiseClass(): Builtin {
-  const first = (call: Call): Value => anyItem(call.run, itemsOf(call.run, argument(call, 0)));
+  const first = (call: Call): Value => {
+    call.run.mayThrow();
+    const racers = itemsOf(call.run, argument(call, 0));
+    return anyItem(
+      call.run,
+      racers.filter(({ value }) => call.run.force(value) !== NEVER_RESOLVES),
+    );
+  };
   return new Builtin({
     construct: runExecutor,
     members: {
@@ -33,12 +52,15 @@ function runExecutor(call: Call): Value {
     resolutions.push({ when: run.path, value: argument(resolving, 0) });
     return UNDEFINED;
   });
+  const executor = run.single(argument(call, 0));
   callBack(
     argument(call, 0),
     call,
     resolve,
     builtin(() => UNDEFINED),
   );
+  // It can only reject, as a timeout does, so it gives no value to a race.
+  if (executor?.kind === "closure" && !usesFirstParameter(executor)) return NEVER_RESOLVES;
   run.mayThrow();
   const last = resolutions.pop();
   const unresolved = (): Value =>
@@ -48,6 +70,15 @@ function runExecutor(call: Call): Value {
       node,
     });
   return firstOf(resolutions, last?.value ?? unresolved());
+}
+
+function usesFirstParameter({ node }: Closure): boolean {
+  const name = node.parameters[0]?.name;
+  let isUsed = false;
+  walk(node.body ?? node, (part) => {
+    isUsed ||= name !== undefined && ts.isIdentifier(part) && part.text === excerpt(name);
+  });
+  return isUsed;
 }
 
 function settleAll(call: Call): Value {

@@ -1,6 +1,8 @@
+import { listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
 import { argument, type Call, primitive, type Value } from "../../evaluate/values";
+import { constantOption, writtenArgument } from "../arguments";
 import { Command } from "../control";
 import type { Reading } from "../reading";
 import { Runnable } from "../runnables";
@@ -36,7 +38,10 @@ export class CompiledGraph extends Runnable {
     if (key === "name" && this.name !== undefined) return primitive(this.name);
     if (!STREAMING.has(key)) return super.member(key);
     return builtin((call) => {
-      this.invoke(call);
+      const output = this.invoke(call);
+      // The last of the values is the output, and no earlier one has a key that it lacks.
+      const mode = constantOption(call.run, writtenArgument(call, 1), "streamMode");
+      if (key === "stream" && mode === "values") return listOf(call.run, [output]);
       return call.run.unknown({
         kind: "data",
         reason: "what a stream yields is not followed",

@@ -188,13 +188,14 @@ export class Destinations {
     const listed =
       declared ?? (this.router ? undefined : record.plans[0]?.ends?.map(({ name }) => name));
     // The untyped result of unknown code could as well be a list, or `Send`s.
+    const isUntyped = presentAlternatives(shape).some(
+      ({ kind }) => kind === "any" || kind === "named",
+    );
     const isOpaque =
-      target.cause.kind !== "data" &&
-      !target.term.derivation &&
-      presentAlternatives(shape).some(({ kind }) => kind !== "string");
+      isUntyped && target.term.scope !== "state" && !target.term.derivation && !target.term.perItem;
     if (!listed || isOpaque) {
       const gap = gapOf("routes", "the destination", target.cause, placeOf(target, node), when);
-      record.gaps.push({ ...gap, single: !isOpaque && twice === false });
+      record.gaps.push({ ...gap, single: !isUntyped && twice === false });
     }
     return listed
       ? { names: [...new Set(listed)] }

@@ -60,7 +60,13 @@ class Invocation {
         (entry) => entry.source instanceof StateSource,
       )?.source;
       if (source && !read.fromPayload && child.presence.isReadFirst(read.field)) {
-        parent.addRead({ ...read, when: run.path, by: parent.by, fromPayload: !source.total });
+        parent.addRead({
+          ...read,
+          when: run.path,
+          by: parent.by,
+          fromPayload: !source.total,
+          bySubgraph: true,
+        });
       }
     }
     const pauses = graph.interruptBefore.length + graph.interruptAfter.length > 0;
