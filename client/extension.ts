@@ -17,7 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   subscriptions.push(
     panel,
     showLanguageStatus(started),
-    watchForLangGraph(() => void started.start()),
+    watchForLangGraph(started.log, () => void started.start()),
     vscode.window.registerWebviewPanelSerializer(GRAPH_VIEW_TYPE, panel),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(`${SETTINGS_SECTION}.enable`)) void started.applySettings();

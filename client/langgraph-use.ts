@@ -7,7 +7,10 @@ const MANIFEST_GLOB = `**/{${MANIFESTS.join(",")}}`;
 const TYPING_PAUSE_MS = 300;
 
 /** Calls `onFound` once, when a manifest or an open file first shows that LangGraph is in use. */
-export function watchForLangGraph(onFound: () => void): vscode.Disposable {
+export function watchForLangGraph(
+  log: vscode.LogOutputChannel,
+  onFound: () => void,
+): vscode.Disposable {
   let watching = true;
   let pause: NodeJS.Timeout | undefined;
 
@@ -19,8 +22,10 @@ export function watchForLangGraph(onFound: () => void): vscode.Disposable {
   const checkDocument = (document: vscode.TextDocument): void =>
     void documentUses(document).then(report);
   const checkManifest = (uri: vscode.Uri): void => void anyUses([uri]).then(report);
-  const checkFolders = (): void =>
-    void vscode.workspace.findFiles(MANIFEST_GLOB, "**/node_modules/**").then(anyUses).then(report);
+  const checkFolders = async (): Promise<void> => {
+    report(await anyUses(await vscode.workspace.findFiles(MANIFEST_GLOB, "**/node_modules/**")));
+    if (watching) log.info("No use of LangGraph was found. The server starts when there is one.");
+  };
 
   const manifests = vscode.workspace.createFileSystemWatcher(MANIFEST_GLOB);
   const watch = vscode.Disposable.from(
@@ -37,7 +42,7 @@ export function watchForLangGraph(onFound: () => void): vscode.Disposable {
     }),
   );
   vscode.workspace.textDocuments.forEach(checkDocument);
-  checkFolders();
+  void checkFolders();
   return watch;
 }
 

@@ -6,9 +6,10 @@ export interface Camera extends Point {
   readonly k: number;
 }
 
-const LARGEST_FIT = 1.25;
-/** Below this a node's name is under eight pixels high. */
-const SMALLEST_READABLE = 0.6;
+const LARGEST_FIT = 1.1;
+/** Below this a node's name is under seven pixels high. */
+const SMALLEST_READABLE = 0.5;
+const COMFORTABLE = 0.72;
 const EDGE_MARGIN = 24;
 
 /** Shows the whole layout, centred. */
@@ -26,7 +27,7 @@ export function fitReadably(layout: Layout, viewport: Size): Camera {
   const whole = fitAll(layout, viewport);
   const [start] = layout.nodes.values();
   if (whole.k >= SMALLEST_READABLE || !start) return whole;
-  const k = SMALLEST_READABLE;
+  const k = COMFORTABLE;
   const offset = (focus: number, content: number, room: number): number =>
     content * k <= room
       ? (room - content * k) / 2
@@ -38,15 +39,21 @@ export function fitReadably(layout: Layout, viewport: Size): Camera {
   };
 }
 
-/** Downwards reads best, so the layout turns only where that makes it clearly larger. */
+/** Downwards reads best, so the layout turns only where that makes it readable and clearly larger. */
 export function betterLayout(down: Layout, right: Layout, viewport: Size): Layout {
-  return fitAll(right, viewport).k > 1.1 * fitAll(down, viewport).k ? right : down;
+  const { k } = fitAll(right, viewport);
+  return k >= SMALLEST_READABLE && k > 1.1 * fitAll(down, viewport).k ? right : down;
+}
+
+/** The part of the layout that the viewport shows. */
+export function visiblePart({ k, x, y }: Camera, { width, height }: Size): Box {
+  return { x: (width / 2 - x) / k, y: (height / 2 - y) / k, width: width / k, height: height / k };
 }
 
 /** After an edit, keeps the node nearest the middle of the viewport where it is on the screen. */
 export function keepPlace(camera: Camera, before: Layout, after: Layout, viewport: Size): Camera {
   const { k, x, y } = camera;
-  const middle = { x: (viewport.width / 2 - x) / k, y: (viewport.height / 2 - y) / k };
+  const middle = visiblePart(camera, viewport);
   const [id, was] =
     leastBy(before.nodes, ([name, box]) =>
       after.nodes.has(name) ? distance(box, middle) : Infinity,

@@ -2,7 +2,7 @@ import type { CSSProperties, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { EDGE_NAMES, EdgeLine } from "./edge-line";
 import { reveal, send } from "./extension-link";
-import type { Box } from "./geometry";
+import { type Box, cornerOf } from "./geometry";
 import { Icon } from "./icon";
 import type { Layout } from "./layout";
 import type { View } from "./messages";
@@ -10,6 +10,7 @@ import type { Highlights } from "./run";
 import { iconsOf, isTerminal, labelOf } from "./shape-of-view";
 
 type Node = View["nodes"][number];
+type Edge = View["edges"][number];
 
 interface Props {
   readonly view: View;
@@ -24,15 +25,19 @@ export function Drawing({ view, layout, highlights, onNodeFocus }: Props): VNode
   const [hovered, setHovered] = useState<string>();
   const tabStop = (view.nodes.find(({ id }) => id === focused) ?? view.nodes[0])?.id;
   const labels = new Map(view.nodes.map(({ id, label }) => [id, label]));
-  const edges = view.edges.flatMap((edge) => {
-    const placed = layout.edges.get(edge.id);
-    const isLit =
-      hovered === undefined
-        ? highlights.edges.has(edge.id)
-        : [edge.from, edge.to].includes(hovered);
-    const title = `${labels.get(edge.from)} → ${labels.get(edge.to)}: ${EDGE_NAMES[edge.kind]}${edge.label ? ` (${edge.label})` : ""}`;
-    return placed ? [{ edge, placed, isLit, title }] : [];
-  });
+  // The run's edges come last, so that they lie on top where edges share a stretch.
+  const isTaken = ({ id }: Edge): number => Number(highlights.edges.has(id));
+  const edges = view.edges
+    .toSorted((a, b) => isTaken(a) - isTaken(b))
+    .flatMap((edge) => {
+      const placed = layout.edges.get(edge.id);
+      const isLit =
+        hovered === undefined
+          ? highlights.edges.has(edge.id)
+          : [edge.from, edge.to].includes(hovered);
+      const title = `${labels.get(edge.from)} → ${labels.get(edge.to)}: ${EDGE_NAMES[edge.kind]}${edge.label ? ` (${edge.label})` : ""}`;
+      return placed ? [{ edge, placed, isLit, title }] : [];
+    });
 
   return (
     <>
@@ -155,12 +160,7 @@ function describe(node: Node, steps: readonly number[] | undefined): string {
 }
 
 function positionOf(box: Box | undefined): CSSProperties | undefined {
-  return (
-    box && {
-      left: `${box.x - box.width / 2}px`,
-      top: `${box.y - box.height / 2}px`,
-      width: `${box.width}px`,
-      height: `${box.height}px`,
-    }
-  );
+  if (!box) return undefined;
+  const { x, y, width, height } = cornerOf(box);
+  return { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
 }

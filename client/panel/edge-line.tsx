@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { EdgeView } from "../../server/src/ide/graph-view";
-import type { Point } from "./geometry";
+import { pathOf, type Point } from "./geometry";
 
 type EdgeKind = EdgeView<unknown>["kind"];
 
@@ -34,8 +34,7 @@ export function EdgeLine({
 }): VNode | null {
   const [before, end] = curve.slice(-2);
   if (!before || !end) return null;
-  const [start, ...rest] = curve.map(({ x, y }) => `${x} ${y}`);
-  const path = `M${start}C${rest.join(" ")}`;
+  const path = pathOf(curve);
   const angle = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   return (
     <>

@@ -67,7 +67,7 @@ export function Findings({ view, chosen }: { view: View; chosen?: Finding }): VN
 }
 
 /** Plain text in which names stand in backticks. */
-export function Sentence({ text }: { text: string }): VNode {
+function Sentence({ text }: { text: string }): VNode {
   return (
     <>
       {text

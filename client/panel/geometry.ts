@@ -11,6 +11,17 @@ export interface Size {
 /** `x` and `y` are its centre. */
 export interface Box extends Point, Size {}
 
+/** The box by its top left corner. */
+export function cornerOf({ x, y, width, height }: Box): Point & Size {
+  return { x: x - width / 2, y: y - height / 2, width, height };
+}
+
+/** SVG path data for a start and three points for each cubic curve. */
+export function pathOf(curve: readonly Point[]): string {
+  const [start, ...rest] = curve.map(({ x, y }) => `${x} ${y}`);
+  return `M${start}C${rest.join(" ")}`;
+}
+
 export function distance(from: Point, to: Point): number {
   return Math.hypot(to.x - from.x, to.y - from.y);
 }

@@ -8,6 +8,7 @@ import { GraphLegend } from "./graph-legend";
 import { IconButton } from "./icon";
 import { type Direction, type Layout, layOut, MOST_PARTS } from "./layout";
 import type { View } from "./messages";
+import { Minimap } from "./minimap";
 import type { Highlights } from "./run";
 import { shapeOfView } from "./shape-of-view";
 import { useCamera } from "./use-camera";
@@ -36,7 +37,11 @@ function MovableGraph({ view, highlights }: Props): VNode {
   const element = useRef<HTMLDivElement>(null);
   const [viewport, setViewport] = useState<Size>();
   const [layout, turn] = useLayout(view, viewport);
-  const { camera, zoomBy, panBy, fit, showNodes } = useCamera(element, layout, viewport ?? layout);
+  const { camera, zoomBy, panBy, centreOn, fit, showNodes } = useCamera(
+    element,
+    layout,
+    viewport ?? layout,
+  );
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
@@ -46,7 +51,7 @@ function MovableGraph({ view, highlights }: Props): VNode {
     return () => observer.disconnect();
   }, []);
 
-  useEffect(() => showNodes(highlights.current), [JSON.stringify(highlights.current)]);
+  useEffect(() => showNodes(highlights.spotlight), [JSON.stringify(highlights.spotlight)]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const direction = directionOf(event);
@@ -77,6 +82,7 @@ function MovableGraph({ view, highlights }: Props): VNode {
         )}
       </div>
       <footer>
+        {viewport && <Minimap {...{ layout, highlights, camera, viewport }} onPick={centreOn} />}
         <GraphLegend view={view} />
         <IconButton icon="minus" title="Zoom out (-)" onClick={() => zoomBy(1 / ZOOM_STEP)} />
         <IconButton icon="plus" title="Zoom in (+)" onClick={() => zoomBy(ZOOM_STEP)} />

@@ -1,5 +1,5 @@
 import type { Box, Point, Size } from "./geometry";
-import { MARGIN, rank, type Ranking, type Stop } from "./rank";
+import { MARGIN, rank, type Ranking, type Row, type Stop } from "./rank";
 import { routeEdges } from "./route-edges";
 import type { Shape } from "./shape-of-view";
 
@@ -17,19 +17,30 @@ export interface PlacedEdge {
   readonly label?: Box;
 }
 
-const GAP = { node: 26, label: 12, most: 110, perSidewaysPixel: 0.09 };
+const GAP = { node: 24, label: 11, most: 110 };
+
+interface Spacing {
+  readonly betweenNodes: number;
+  /** How much a gap between rows grows for each pixel that an edge goes sideways in it. */
+  readonly slant: number;
+}
+
+const SPACING: Record<Direction, Spacing> = {
+  down: { betweenNodes: 16, slant: 0.07 },
+  right: { betweenNodes: 12, slant: 0.3 },
+};
 
 /** Past this a drawing helps nobody, and takes seconds. */
 export const MOST_PARTS = 600;
 
 export function layOut(shape: Shape, direction: Direction): Layout {
-  if (direction === "down") return layOutDown(shape, 20);
+  if (direction === "down") return layOutDown(shape, SPACING.down);
   const turned = layOutDown(
     {
       nodes: shape.nodes.map(turnSize),
       edges: shape.edges.map((edge) => ({ ...edge, label: edge.label && turnSize(edge.label) })),
     },
-    12,
+    SPACING.right,
   );
   const edges = [...turned.edges].map(([id, { curve, label }]): [string, PlacedEdge] => [
     id,
@@ -39,9 +50,9 @@ export function layOut(shape: Shape, direction: Direction): Layout {
   return { ...turnSize(turned), direction, nodes, edges: new Map(edges) };
 }
 
-function layOutDown(shape: Shape, nodeSeparation: number): Layout {
-  const ranking = rank(shape, nodeSeparation);
-  const height = spaceRows(ranking);
+function layOutDown(shape: Shape, spacing: Spacing): Layout {
+  const ranking = rank(shape, spacing.betweenNodes);
+  const height = spaceRows(ranking, spacing);
   const edges = new Map<string, PlacedEdge>();
   for (const [edge, curve] of routeEdges(ranking.lanes)) {
     const label = ranking.labels.get(edge);
@@ -56,7 +67,7 @@ function boxOf({ x, row, width, height }: Stop): Box {
 }
 
 /** Gives each gap the room that its most slanted edge needs. Returns the height of the whole. */
-function spaceRows({ rows, nodes, lanes }: Ranking): number {
+function spaceRows({ rows, nodes, lanes }: Ranking, { slant }: Spacing): number {
   const nodeRows = new Set([...nodes.values()].map(({ row }) => row));
   const slantAbove = new Map<Row, number>();
   for (const stops of lanes.values()) {
@@ -69,7 +80,7 @@ function spaceRows({ rows, nodes, lanes }: Ranking): number {
   let bottom = 0;
   for (const row of rows) {
     const least = nodeRows.has(row) ? GAP.node : GAP.label;
-    const gap = Math.min(GAP.most, least + GAP.perSidewaysPixel * (slantAbove.get(row) ?? 0));
+    const gap = Math.min(GAP.most, least + slant * (slantAbove.get(row) ?? 0));
     row.y = bottom + (bottom === 0 ? MARGIN : gap) + row.height / 2;
     bottom = row.y + row.height / 2;
   }

@@ -5,6 +5,8 @@ import type { ShapeEdge } from "./shape-of-view";
 const PORT_SPACING = 18;
 /** The straight end of an edge, on which its arrowhead sits. */
 const STEM = 9;
+/** A lane this near to the line of a port follows that line. */
+const KINK = 12;
 
 /** Where the edges of one kind and direction meet the top or the bottom of a node. */
 interface Port {
@@ -64,10 +66,16 @@ function spread(ports: Port[], node: Stop): void {
 function curveThrough(from: Stop, lane: readonly Stop[], to: Stop): Point[] {
   const sign = Math.sign(to.row.y - from.row.y);
   const at = ({ x, row }: Stop, height: number): Point => ({ x, y: row.y + (sign * height) / 2 });
+  const straighten = (stop: Stop): Stop => ({
+    ...stop,
+    x: [from.x, to.x].find((x) => Math.abs(x - stop.x) <= KINK) ?? stop.x,
+  });
   const corners = [
     at(from, from.height),
     at(from, from.row.height),
-    ...lane.flatMap((stop) => [at(stop, -stop.row.height), at(stop, stop.row.height)]),
+    ...lane
+      .map(straighten)
+      .flatMap((stop) => [at(stop, -stop.row.height), at(stop, stop.row.height)]),
     at(to, -to.row.height - 2 * STEM),
     at(to, -to.height),
   ];

@@ -6,6 +6,8 @@ export interface Highlights {
   readonly stepsOf: ReadonlyMap<string, readonly number[]>;
   /** The nodes of the step that is looked at. */
   readonly current: readonly string[];
+  /** The nodes to bring into view, the most important first. */
+  readonly spotlight: readonly string[];
   readonly edges: ReadonlySet<string>;
   /** The nodes of the chosen finding, or without one those that collide in this run. */
   readonly flagged: ReadonlyMap<string, FindingView<unknown>["severity"]>;
@@ -27,14 +29,31 @@ export function highlightsOf(
   const colliding = steps
     .flatMap(({ cells }) => cells.filter(({ effect }) => effect === "collides"))
     .flatMap(({ writes }) => writes.map(({ node }) => node));
-  const hasArrived = steps.length === timeline.steps.length;
+  const hasArrived = steps.length > (timeline.findingStep ?? 0);
   const flagged = !finding ? colliding : hasArrived ? finding.nodes : [];
+  const current = step === undefined ? [] : (steps.at(-1)?.tasks.map(({ node }) => node) ?? []);
+  const isAtFinding = finding !== undefined && step === timeline.findingStep;
   return {
     stepsOf,
-    current: step === undefined ? [] : (steps.at(-1)?.tasks.map(({ node }) => node) ?? []),
+    current,
+    spotlight: isAtFinding ? [...finding.nodes, ...current] : current,
     edges: new Set(steps.flatMap(({ edges }) => edges)),
     flagged: new Map(flagged.map((node) => [node, finding?.severity ?? "error"])),
   };
+}
+
+const ROWS_IN_VIEW = 10;
+
+/** The fields with their positions among the cells. Of many, those that the run writes come first. */
+export function rowsOf<Field>(
+  fields: readonly Field[],
+  { steps }: Timeline<unknown>,
+): [number, Field][] {
+  const rows = [...fields.entries()];
+  if (rows.length <= ROWS_IN_VIEW) return rows;
+  const isWritten = ([row]: [number, Field]): boolean =>
+    steps.some(({ cells }) => cells[row]?.writes.length);
+  return [...rows.filter(isWritten), ...rows.filter((row) => !isWritten(row))];
 }
 
 /** The run that goes as this one does up to and in `step`, but for one route. */

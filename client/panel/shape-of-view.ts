@@ -25,9 +25,9 @@ export interface ShapeEdge {
 type MeasureText = (text: string, fontSize: number) => number;
 
 /** The sizes in graph.css. A longer text ends in an ellipsis, and its tooltip has all of it. */
-const NODE = { font: 13, height: 30, padding: 26, icon: 18, opener: 24, least: 56, most: 240 };
+const NODE = { font: 14, height: 28, padding: 24, icon: 18, opener: 24, least: 56, most: 240 };
 const TERMINAL = { font: 11, height: 22, padding: 24 };
-const LABEL = { font: 11, height: 17, padding: 14, most: 150 };
+const LABEL = { font: 12, height: 17, padding: 14, most: 150 };
 
 export function shapeOfView(view: Pick<View, "nodes" | "edges">, measure: MeasureText): Shape {
   const nodes = view.nodes.map((node) => {

@@ -33,7 +33,7 @@ const ENTRIES: readonly Entry[] = [
   ...(
     [
       ["value", "in the checkpoint"],
-      ["maybe", "in it if set"],
+      ["maybe", "if it was set"],
       ["writes", "rebuilt from writes"],
       ["untracked", "not checkpointed"],
       ["failed", "no checkpoint: the run throws"],
@@ -50,13 +50,14 @@ export function TimelineLegend({ view }: { view: View }): VNode {
   const cells = view.timeline.steps.flatMap((step) => step.cells);
   return (
     <ul class="legend">
+      <li class="ending">{view.timeline.ending}</li>
       {ENTRIES.filter(({ shows }) => cells.some(shows)).map(({ sample, text }) => (
         <li key={sample}>
           <span class={`sample ${sample}`} />
           {text}
         </li>
       ))}
-      {!view.checkpointed && <li>(if it had a checkpointer)</li>}
+      {!view.checkpointed && <li>No checkpointer is set; the lines show what one would hold.</li>}
     </ul>
   );
 }

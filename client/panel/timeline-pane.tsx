@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { moveFocus } from "./arrow-keys";
 import { send } from "./extension-link";
-import { Sentence } from "./findings";
+
 import { Icon, IconButton } from "./icon";
 import type { View } from "./messages";
 import { TimelineLegend } from "./timeline-legend";
@@ -67,9 +67,6 @@ export function TimelinePane({ view, playback, finding, isChosen }: Props): VNod
             <TimelineTable view={view} playback={playback} concerned={finding?.fields ?? []} />
           </div>
           <footer>
-            <p class="ending">
-              <Sentence text={timeline.ending} />
-            </p>
             <TimelineLegend view={view} />
           </footer>
         </>

@@ -3,7 +3,7 @@ import type { Location } from "vscode-languageclient";
 import type { Cell, StepView } from "../../server/src/ide/graph-view";
 import { reveal, send } from "./extension-link";
 import type { View } from "./messages";
-import { runWithPick } from "./run";
+import { rowsOf, runWithPick } from "./run";
 import type { Playback } from "./use-playback";
 
 interface Props {
@@ -75,7 +75,7 @@ export function TimelineTable({ view, playback, concerned }: Props): VNode {
         </tr>
       </thead>
       <tbody>
-        {view.fields.map((field, row) => (
+        {rowsOf(view.fields, view.timeline).map(([row, field]) => (
           <tr key={field.name} class={concerned.includes(field.name) ? "concerned" : undefined}>
             <th scope="row">
               <button
@@ -155,5 +155,5 @@ function FieldCell({
 }
 
 function counted(label: string, many: boolean): string {
-  return many ? `${label} ×n` : label;
+  return many ? `${label} ×2` : label;
 }

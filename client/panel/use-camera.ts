@@ -10,6 +10,7 @@ export interface CameraControls {
   readonly camera: Camera;
   readonly zoomBy: (factor: number) => void;
   readonly panBy: (offset: Point) => void;
+  readonly centreOn: (point: Point) => void;
   readonly fit: () => void;
   readonly showNodes: (ids: readonly string[]) => void;
 }
@@ -60,6 +61,12 @@ export function useCamera(
       if (element.current) behaviour.scaleBy(select(element.current), factor);
     },
     panBy: ({ x, y }) => moveByHand({ k: camera.k, x: camera.x + x, y: camera.y + y }),
+    centreOn: ({ x, y }) =>
+      moveByHand({
+        k: camera.k,
+        x: viewport.width / 2 - x * camera.k,
+        y: viewport.height / 2 - y * camera.k,
+      }),
     fit() {
       fitting.current = fitAll;
       moveTo(fitAll(layout, viewport));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { highlightsOf, runWithPick } from "../../client/panel/run";
+import { highlightsOf, rowsOf, runWithPick } from "../../client/panel/run";
 
 function step(nodes, { collides = false, choice = "" } = {}) {
   return {
@@ -11,6 +11,7 @@ function step(nodes, { collides = false, choice = "" } = {}) {
 }
 
 const timeline = {
+  findingStep: 2,
   steps: [
     step(["start"], { choice: "first" }),
     step(["plan"], { choice: "second" }),
@@ -35,8 +36,19 @@ test("a step shows nothing that comes after it", () => {
 
 test("a finding's nodes light up, in its severity, when its run arrives", () => {
   const finding = { nodes: ["plan"], severity: "warning" };
-  expect(highlightsOf(timeline, 2, finding).flagged.size).toBe(0);
-  expect([...highlightsOf(timeline, 3, finding).flagged]).toEqual([["plan", "warning"]]);
+  expect(highlightsOf(timeline, 1, finding).flagged.size).toBe(0);
+  expect([...highlightsOf(timeline, 2, finding).flagged]).toEqual([["plan", "warning"]]);
+});
+
+test.each([
+  ["abcd", "abcd"],
+  ["abcdefghijkl", "cabdefghijkl"],
+])("of the fields %s, with a write to c, the rows are %s", (names, order) => {
+  const fields = names.split("");
+  const cells = fields.map((name) => ({ writes: name === "c" ? [{ node: "plan" }] : [] }));
+  const rows = rowsOf(fields, { steps: [{ cells }] });
+  expect(rows.map(([, name]) => name).join("")).toBe(order);
+  expect(rows.map(([position]) => fields[position]).join("")).toBe(order);
 });
 
 test("picking a route keeps the routes before it and frees those after", () => {

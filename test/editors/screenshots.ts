@@ -1,0 +1,65 @@
+/** Remakes the pictures in `media/` from `examples/`, in real VS Code. */
+import { join } from "node:path";
+import { ROOT, Sandbox } from "./project";
+import { packageExtension } from "./setup";
+import { VsCode } from "./vscode";
+
+const SETTINGS = {
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.activityBar.location": "hidden",
+  "breadcrumbs.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "editor.occurrencesHighlight": "off",
+  "editor.fontSize": 13,
+};
+
+async function main(): Promise<void> {
+  packageExtension();
+  const sandbox = new Sandbox();
+  sandbox.addExamples();
+  const code = await VsCode.open(sandbox, {
+    workspace: "newsroom",
+    file: "newsroom/src/state.ts",
+    settings: SETTINGS,
+    size: { width: 1400, height: 920 },
+    scale: 1.5,
+  });
+  try {
+    await code.run("View: Close Primary Side Bar");
+    await takePictures(code);
+  } finally {
+    await code.close();
+    sandbox.remove();
+  }
+}
+
+async function takePictures(code: VsCode): Promise<void> {
+  await code.editor("state.ts").locator(".squiggly-error").waitFor({ state: "attached" });
+  await code.hover("state.ts", "notes:", "Lifetime");
+  await save(code, "hover", { width: 1000, height: 620 });
+
+  await code.openFixes("state.ts", "notes:", /append/i);
+  await save(code, "quick-fix", { width: 1000, height: 400 });
+  await code.page.keyboard.press("Escape");
+
+  await code.openFile("src/graph.ts");
+  await code.page.locator(".codelens-decoration a").click();
+  await code.panel.locator(".chip", { hasText: "concurrent-write" }).click();
+  await code.panel.locator(".node.current.flagged").first().waitFor();
+  await save(code, "panel");
+}
+
+/** Saves the editor area, or its top left corner. */
+async function save(
+  code: VsCode,
+  name: string,
+  size?: { width: number; height: number },
+): Promise<void> {
+  const area = await code.page.locator(".part.editor").boundingBox();
+  if (!area) throw new Error("The editor area is not on the screen.");
+  const path = join(ROOT, "media", `${name}.png`);
+  await code.page.screenshot({ path, clip: { ...area, ...size }, animations: "disabled" });
+  console.log(path);
+}
+
+void main();
