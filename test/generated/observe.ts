@@ -1,4 +1,4 @@
-import { Explorer, PlannedFailure, seededRandom } from "../support/decisions";
+import { Explorer, isPlanned, seededRandom } from "../support/decisions";
 import { type Exports, load, watch } from "../support/library";
 import { CONTROL_TYPES, type Plan } from "./plan";
 import { inputCode, type Program } from "./programs";
@@ -98,7 +98,7 @@ function trial(program: Program, name: string, errors: Error[]) {
 
 /** A subgraph that is run by itself has no parent to take its `Command`. */
 function isExpected(error: Error): boolean {
-  return error instanceof PlannedFailure || error.name === "ParentCommand";
+  return isPlanned(error) || error.name === "ParentCommand";
 }
 
 /** A module that runs the graph, which the analyser does not get to see. */

@@ -6,8 +6,8 @@ import { declareGraph } from "./print/builder";
 import { layOut } from "./print/files";
 import { declareAgent } from "./print/tools";
 import { sampleValue } from "./print/updates";
-import { block, object, type Spelling, Writer } from "./print/writer";
-import { sketches } from "./sketch";
+import { block, object, Writer } from "./print/writer";
+import { type Sketch, sketches } from "./sketch";
 
 /**
  * A small project with one root graph in `graph.ts`. Its decisions are calls of functions that it
@@ -18,13 +18,12 @@ export interface Program {
   readonly plan: Plan;
 }
 
-export const programs: fc.Arbitrary<Program> = fc
-  .noBias(sketches)
-  .map((sketch) => printProgram(planProgram(sketch), sketch.spelling));
-
-/** The first program that fast-check draws with this seed. */
 export function programAt(seed: number): Program {
-  return fc.sample(programs, { seed, numRuns: 1 })[0]!;
+  return programOf(sketchAt(seed));
+}
+
+export function sketchAt(seed: number): Sketch {
+  return fc.sample(fc.noBias(sketches), { seed, numRuns: 1 })[0]!;
 }
 
 /** An expression for the input of a graph, with its control fields left to decisions. */
@@ -45,8 +44,9 @@ const CONTROL_INPUTS = new Map([
   ["items", 'listOf("items")'],
 ]);
 
-function printProgram(plan: Plan, spelling: Spelling): Program {
-  const writer = new Writer(plan, spelling);
+export function programOf(sketch: Sketch): Program {
+  const plan = planProgram(sketch);
+  const writer = new Writer(plan, sketch.spelling);
   const root = plan.graphs.at(-1)!;
   if (plan.agent) declareAgent(writer, plan.agent);
   for (const graph of plan.graphs.slice(0, -1)) declareGraph(writer, graph, `${graph.name}Graph`);

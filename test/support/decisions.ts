@@ -16,7 +16,14 @@ export const DECLARATIONS = new Map([
 ]);
 
 /** What `attempt` rejects with. */
-export class PlannedFailure extends Error {}
+class PlannedFailure extends Error {}
+
+/** Whether a run failed only because calls of `attempt` did. */
+export function isPlanned(error: unknown): boolean {
+  return error instanceof AggregateError
+    ? error.errors.every(isPlanned)
+    : error instanceof PlannedFailure;
+}
 
 /** The choices tried so far, as a tree. */
 interface Fork {
@@ -26,11 +33,14 @@ interface Fork {
 }
 
 const MAX_LAPS = 3;
+const MAX_CALLS = 3;
 const MAX_CHOICES = 200;
 
 /** Gives a program other decisions in every run, at random and never the same ones twice. */
 export class Explorer {
   readonly globals: Record<string, unknown>;
+  /** `ChatOpenAI`, whose replies are decisions too. */
+  readonly packages: ReadonlyMap<string, unknown>;
   private readonly root = newFork();
   private path = [this.root];
   private leanings = new Map<string, number>();
@@ -52,9 +62,14 @@ export class Explorer {
       attempt: async (label: string) => {
         if (decide(label)) throw new PlannedFailure(label);
       },
-      toolCalls: (label: string, ...tools: string[]) => this.toolCalls(label, tools, 2),
+      toolCalls: (label: string, ...tools: string[]) => this.toolCalls(label, tools, MAX_CALLS),
       modelFor: (label: string, ...onlyTools: string[]) => this.model(label, onlyTools, version),
     };
+    const model = () => this.model("openai", [], version);
+    function ChatOpenAI({ modelKwargs }: { modelKwargs?: object } = {}) {
+      return model().bindTools([], modelKwargs);
+    }
+    this.packages = new Map([["@langchain/openai", { ChatOpenAI }]]);
   }
 
   /** Whether every combination of decisions has been run. */
@@ -117,8 +132,8 @@ export class Explorer {
     return schema.options?.[this.choose(label, schema.options.length)] ?? label;
   }
 
-  /** A chat model that answers a question with up to two tool calls, and their results with text. */
-  private model(label: string, onlyTools: readonly string[], version?: Version): unknown {
+  /** A chat model that answers a question with one turn of tool calls, and their results with text. */
+  private model(label: string, onlyTools: readonly string[], version?: Version): any {
     const { BaseChatModel } = library("@langchain/core/language_models/chat_models", version);
     const { AIMessage } = library("@langchain/core/messages", version);
     const callsTo = (tools: string[], most: number) => this.toolCalls(label, tools, most);
@@ -126,7 +141,7 @@ export class Explorer {
     class Model extends BaseChatModel {
       constructor(
         readonly tools: string[] = [],
-        readonly mostCalls = 2,
+        readonly mostCalls = MAX_CALLS,
       ) {
         super({});
       }

@@ -18,6 +18,8 @@ export interface LoadOptions {
   readonly entry?: string;
   /** Values for the names that the program only declares. */
   readonly globals?: Readonly<Record<string, unknown>>;
+  /** Stand-ins for packages that are not installed, by specifier. */
+  readonly packages?: ReadonlyMap<string, unknown>;
 }
 
 export interface WatchOptions {
@@ -65,7 +67,7 @@ export function runOnLibrary(
 /** Runs the program's modules, and throws what building its graphs throws. */
 export function load(source: Source, options: LoadOptions = {}): Exports {
   const files = new Map(Object.entries(filesOf(source)));
-  const { version, globals = {} } = options;
+  const { version, globals = {}, packages } = options;
   const modules = new Map<string, { exports: Exports }>();
 
   function evaluate(file: string): Exports {
@@ -76,7 +78,7 @@ export function load(source: Source, options: LoadOptions = {}): Exports {
     const require = (specifier: string) =>
       specifier.startsWith(".")
         ? evaluate(resolve(specifier, file, files))
-        : library(specifier, version);
+        : (packages?.get(specifier) ?? library(specifier, version));
     const scope = { ...globals, module, exports: module.exports, require };
     const code = toCommonJs(file, files.get(file)!);
     compileFunction(code, Object.keys(scope), { filename: file })(...Object.values(scope));
@@ -154,6 +156,7 @@ function watchCompiledGraphs(builderPrototype: any): void {
     const compiled = compile.apply(this, args);
     const graphNodes = Object.keys(this.nodes);
     for (const field of Object.keys(this.channels)) {
+      if (!compiled.channels[field]?.lg_is_channel) continue;
       // One channel instance can serve several fields and graphs, so it is left as it is.
       const standIn = Object.create(compiled.channels[field]);
       compiled.channels[field] = watchChannel(standIn, { field, graphNodes });
