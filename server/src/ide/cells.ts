@@ -8,7 +8,7 @@ import { collisionsOf } from "../schedule/collisions";
 import type { Step } from "../schedule/run";
 import { describeCell } from "./cell-description";
 import type { Cell, WriteView } from "./graph-view";
-import { meet, type StepWrite, writesOfStep } from "./step-writes";
+import { anyMeet, meet, type StepWrite, writesOfStep } from "./step-writes";
 
 export interface Playback<Place> {
   readonly graph: Graph;
@@ -100,9 +100,10 @@ class Track {
     if (this.collide(writes)) return this.settle("collides", after);
     const dropped = this.droppedOf(writes);
     if (dropped.size > 0) return { ...this.settle("dropped", after), dropped };
-    const combined =
-      before !== "no" || writes.some((left) => writes.some((right) => meet(left, right)));
-    const merges = combined && this.merges() && !writes.every(({ write }) => write.value.overwrite);
+    const merges =
+      this.merges() &&
+      !writes.every(({ write }) => write.value.overwrite) &&
+      (before !== "no" || anyMeet(writes));
     return this.settle(merges ? "merged" : "written", after);
   }
 
@@ -128,15 +129,9 @@ class Track {
 
   /** The scheduler knows more of the run than one step shows, so it has the last word. */
   private collide(writes: readonly StepWrite[]): boolean {
-    const refused = writes.filter(
-      ({ write }) => this.facts?.twoWrites === "refused" || write.value.overwrite,
-    );
-    if (!refused.some((left) => refused.some((right) => meet(left, right)))) return false;
-    const colliding = new Set(
-      collisionsOf(this.graph).flatMap((collision) => collision.writes.map(({ write }) => write)),
-    );
-    const confirmed = refused.filter(({ write }) => colliding.has(write));
-    return confirmed.some((left) => confirmed.some((right) => meet(left, right)));
+    const collision = collisionsOf(this.graph).find(({ key }) => key === this.field.name);
+    const colliding = new Set(collision?.writes.map(({ write }) => write));
+    return anyMeet(writes.filter(({ write }) => colliding.has(write)));
   }
 
   private droppedOf(writes: readonly StepWrite[]): Set<StepWrite> {
@@ -185,7 +180,7 @@ function writeViews<Place>(
       place: locate(write.span),
       hidden: write.carrier !== undefined,
       conditional: !certain || hasOtherWay,
-      many: same.some((left) => same.some((right) => meet(left, right))),
+      many: anyMeet(same),
       dropped: same.every((made) => dropped?.has(made) === true),
     };
   });

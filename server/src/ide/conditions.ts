@@ -1,34 +1,43 @@
 import {
   allOf,
   anyOf,
+  type Decision,
   exists,
   type Guard,
-  GuardTooLarge,
   implies,
   satisfiable,
+  substitute,
 } from "../model/guard";
+import { weakMemo } from "../model/memo";
+import { withinLimits } from "../schedule/budget";
 
 /** Whether these conditions of one task can hold together. */
 export function canAll(guards: readonly Guard[]): boolean {
-  return withinBudget(() => satisfiable(allOf(guards)), true);
+  return withinLimits(() => satisfiable(allOf(guards))) ?? true;
 }
 
 /** The same for the conditions of different tasks of one step, which share the state and nothing else. */
 export function canAllInStep(guards: readonly Guard[]): boolean {
-  const shared = (guard: Guard): Guard => exists(guard, ({ scope }) => scope === "task");
-  return withinBudget(() => canAll(guards.map(shared)), true);
+  return withinLimits(() => canAll(guards.map(sharedPart))) ?? true;
 }
 
-/** Whether one of `cases` holds whenever all that is `given` does. */
-export function surelyOne(given: readonly Guard[], cases: readonly Guard[]): boolean {
-  return withinBudget(() => implies(allOf(given), anyOf(cases)), false);
+/** Whether one of `cases` is true whenever all that is `given` is, with these fields set. */
+export function surelyOne(
+  given: readonly Guard[],
+  cases: readonly Guard[],
+  holdsValue: (field: string) => boolean,
+): boolean {
+  const known = (guard: Guard): Guard =>
+    substitute(guard, ({ term: { holds, scope } }) =>
+      holds !== undefined && scope === "state" && holdsValue(holds) ? true : undefined,
+    );
+  return withinLimits(() => implies(allOf(given), known(anyOf(cases)))) ?? false;
 }
 
-function withinBudget(decide: () => boolean, otherwise: boolean): boolean {
-  try {
-    return decide();
-  } catch (error) {
-    if (error instanceof GuardTooLarge) return otherwise;
-    throw error;
-  }
+function sharedPart(guard: Guard): Guard {
+  return typeof guard === "boolean" ? guard : withoutTaskTerms(guard);
 }
+
+const withoutTaskTerms = weakMemo((guard: Decision) =>
+  exists(guard, ({ scope }) => scope === "task"),
+);

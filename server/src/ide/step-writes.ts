@@ -1,4 +1,5 @@
-import { type Guard, satisfiable, substitute } from "../model/guard";
+import { type Guard, satisfiable } from "../model/guard";
+import { memo } from "../model/memo";
 import type { Write } from "../model/task";
 import type { RunningTask, Step } from "../schedule/run";
 import { canAll, canAllInStep, surelyOne } from "./conditions";
@@ -24,17 +25,26 @@ export function writesOfStep(step: Step, surroundings: Surroundings): StepWrite[
   const byName = step
     .filter(({ task }) => !task.sent)
     .toSorted((left, right) => (left.task.node < right.task.node ? -1 : 1));
-  return [...byName, ...step.filter(({ task }) => task.sent)].flatMap((running) =>
-    running.writes.map((write) => ({
+  return [...byName, ...step.filter(({ task }) => task.sent)].flatMap((running) => {
+    const isCertain = memo((key: string) => surelyWrites(running, key, surroundings));
+    return running.writes.map((write) => ({
       running,
       write,
-      certain: surelyWrites(running, write.key, surroundings),
+      certain: isCertain(write.key),
       many: running.count > 1 || satisfiable(write.twice),
-    })),
+    }));
+  });
+}
+
+/** Whether the step can make two of these writes, or one of them twice. */
+export function anyMeet(writes: readonly StepWrite[]): boolean {
+  return (
+    writes.some(({ many }) => many) ||
+    writes.some((left, index) => writes.slice(0, index).some((right) => meet(left, right)))
   );
 }
 
-/** Whether both can be made in the step. A write is asked of with itself too. */
+/** Whether both can be made in the step; for one write, whether it can be made twice. */
 export function meet(left: StepWrite, right: StepWrite): boolean {
   if (left === right) return left.many;
   const oneTask = left.running === right.running && left.running.count === 1;
@@ -54,12 +64,6 @@ function surelyWrites(
   key: string,
   { next, holdsValue }: Surroundings,
 ): boolean {
-  const known = (guard: Guard): Guard =>
-    substitute(
-      guard,
-      ({ term }) =>
-        (term.holds !== undefined && term.scope === "state" && holdsValue(term.holds)) || undefined,
-    );
-  const cases = running.writes.filter((write) => write.key === key).map(({ when }) => known(when));
-  return surelyOne(wayTaken(running, next), cases);
+  const cases = running.writes.filter((write) => write.key === key).map(({ when }) => when);
+  return surelyOne(wayTaken(running, next), cases, holdsValue);
 }
