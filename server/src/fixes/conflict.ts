@@ -39,7 +39,10 @@ export function conflictRemedies(problem: Problem, field: Field): Remedy[] {
     return [...causes, ...guesses, [(patch) => mergeOverwrites(patch, finding)]];
   const { merging, keepNewest } = reducerDrafts(field, graph, context);
   // A reducer would only hide a cause that is known and could not be fixed.
-  const hidesCause = field.lostReducer !== undefined || writes.some(isEcho) || !isRefused;
+  const hidesCause =
+    field.lostReducer !== undefined ||
+    writes.some((made) => made.write.carrier && isEcho(made)) ||
+    !isRefused;
   const reducers = merging.map((draft) => [hidesCause ? doubtful(draft) : draft]);
   if (!isRefused) return [...causes, ...reducers, ...guesses];
   const isGuarded = field.channel.guard === true;

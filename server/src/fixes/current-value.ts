@@ -15,7 +15,7 @@ export function usesOfField(
   by: Read["by"] = "node",
 ): ts.Node[] {
   return task.reads
-    .filter((read) => read.field === field && read.by === by)
+    .filter((read) => read.field === field && read.by === by && !read.bySubgraph)
     .flatMap(({ span }): ts.Node[] => {
       const name = patch.nodeAt(span);
       const { parent } = name;

@@ -1,30 +1,35 @@
 import type { Finding, RuleId } from "../rules/finding";
+import { isEcho } from "./causes/echo";
 import { composeEdits } from "./edit/compose";
 import type { Fix, FixContext } from "./fix";
-import { recheck } from "./recheck";
+import { recheck, variantsOf } from "./recheck";
 import { remediesFor } from "./remedies";
 import { type Problem, type Proposal, propose, type Remedy } from "./remedy";
 import { commentFixes, suppressionFixes } from "./suppress";
 
 /** What a reducer that takes effect does to the other code, and the same fix puts right. */
 const SIDE_EFFECTS: readonly RuleId[] = ["duplicated-append", "ineffective-reset"];
-const MOST_SIDE_EFFECTS = 12;
+const MOST_FOLLOW_UPS = 12;
 
 /** A fix that brings one of these stops the graph, or a part of it, and is not offered. */
 const BREAKAGES: readonly RuleId[] = ["invalid-graph", "stalled-join", "unknown-destination"];
 
 /** The menu for a finding, best first. It ends with the fixes that suppress it. */
 export function fixesFor(finding: Finding, context: FixContext): Fix[] {
+  return [...repairsFor(finding, context), ...suppressionFixes(finding, context.project)];
+}
+
+/** The fixes that repair something, each worked out only when it is asked for. */
+export function* repairsFor(finding: Finding, context: FixContext): Generator<Fix> {
   const { graph } = finding;
   const proposals = graph
-    ? [...proposalsFor({ finding, graph, context }, MOST_SIDE_EFFECTS)]
+    ? proposalsFor({ finding, graph, context }, MOST_FOLLOW_UPS)
     : commentFixes(finding, context.project);
-  const repairs = proposals.map(({ title, edits, doubtful }, index): Fix => ({
-    title,
-    edits,
-    preferred: index === 0 && !doubtful,
-  }));
-  return [...repairs, ...suppressionFixes(finding, context.project)];
+  let isFirst = true;
+  for (const { title, edits, doubtful } of proposals) {
+    yield { title, edits, preferred: isFirst && !doubtful };
+    isFirst = false;
+  }
 }
 
 function* proposalsFor(problem: Problem, followUps: number): Generator<Proposal> {
@@ -52,25 +57,29 @@ function check(
   followUps: number,
 ): { readonly proposal: Proposal; readonly harmless: boolean } | undefined {
   if (proposal.certain) return { proposal, harmless: true };
-  const { finding, context } = problem;
-  const { helps, added, after } = recheck(finding, proposal.edits, context);
-  if (!helps || added.some(({ rule }) => BREAKAGES.includes(rule))) return undefined;
-  const sideEffect = added.find(({ rule }) => SIDE_EFFECTS.includes(rule));
+  const { finding, graph, context } = problem;
+  const { helps, remaining, added, after } = recheck(finding, proposal.edits, context);
+  if (added.some(({ rule }) => BREAKAGES.includes(rule))) return undefined;
+  if (proposal.expects && !variantsOf(graph, after).every(proposal.expects)) return undefined;
+  const uncovered = proposal.uncovers && remaining?.writes?.some(isEcho) ? remaining : undefined;
+  const next = helps ? added.find(({ rule }) => SIDE_EFFECTS.includes(rule)) : uncovered;
   const [followUp] =
-    sideEffect?.graph && followUps > 0
-      ? proposalsFor({ finding: sideEffect, graph: sideEffect.graph, context: after }, 0)
+    next?.graph && followUps > 0
+      ? proposalsFor({ finding: next, graph: next.graph, context: after }, 0)
       : [];
   const whole =
     followUp?.doubtful === false &&
     check(extend(proposal, followUp, context), problem, followUps - 1);
-  return whole || { proposal, harmless: added.length === 0 };
+  return whole || (helps ? { proposal, harmless: added.length === 0 } : undefined);
 }
 
 function extend(proposal: Proposal, followUp: Proposal, { project }: FixContext): Proposal {
   const clause = followUp.title.replace(/^./, (initial) => initial.toLowerCase());
   return {
     ...proposal,
-    title: proposal.title.includes(clause) ? proposal.title : `${proposal.title}; ${clause}`,
+    title: proposal.title.includes(clause.slice(1))
+      ? proposal.title
+      : `${proposal.title}; ${clause}`,
     edits: composeEdits(project, proposal.edits, followUp.edits),
   };
 }

@@ -1,4 +1,5 @@
 import { groupBy, unique, uniqueBy } from "../model/collections";
+import type { Graph } from "../model/graph";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import type { Edit, FixContext } from "./fix";
@@ -7,6 +8,8 @@ import type { Edit, FixContext } from "./fix";
 export interface Effect {
   /** Whether the finding is gone, or fewer writes take part in it. */
   readonly helps: boolean;
+  /** What is left of it. */
+  readonly remaining: Finding | undefined;
   /** The findings of a kind that there were fewer of, with spans in the edited text. */
   readonly added: readonly Finding[];
   readonly after: FixContext;
@@ -20,6 +23,7 @@ export function recheck(finding: Finding, edits: readonly Edit[], context: FixCo
   const kind = kindOf(finding);
   return {
     helps: sizeOf(later.get(kind)) < sizeOf(earlier.get(kind)),
+    remaining: later.get(kind)?.[0],
     added: [...later].flatMap(([key, findings]) =>
       placesOf(findings) > placesOf(earlier.get(key)) ? findings : [],
     ),
@@ -47,4 +51,11 @@ function sizeOf(findings: readonly Finding[] = []): number {
   const writes = findings.flatMap((finding) => finding.writes ?? []);
   const parts = uniqueBy(writes, ({ task, write }) => `${task.node} ${spanKey(write.span)}`);
   return placesOf(findings) + parts.length;
+}
+
+/** The graph as it is after edits, which leave its file and its name as they are. */
+export function variantsOf({ site, name }: Graph, after: FixContext): Graph[] {
+  return after
+    .graphsUsing(site.file)
+    .filter((it) => it.site.file === site.file && it.name === name);
 }

@@ -1,9 +1,9 @@
 import type { Graph } from "../model/graph";
 import type { Finding } from "../rules/finding";
+import type { Project } from "../source/project";
 import { Patch } from "./edit/patch";
 import { tidyUnusedNames } from "./edit/unused";
 import type { Edit, FixContext } from "./fix";
-import type { Project } from "../source/project";
 
 /** A finding in a graph, and the workspace that it is to be fixed in. */
 export interface Problem {
@@ -18,11 +18,11 @@ export type Remedy = readonly Draft[];
 /** Puts its edits into the patch and returns its title, or throws `Inapplicable`. */
 export type Draft = (patch: Patch) => string;
 
-export interface Proposal {
+export interface Proposal extends Readonly<
+  Pick<Patch, "doubtful" | "certain" | "uncovers" | "expects">
+> {
   readonly title: string;
   readonly edits: readonly Edit[];
-  readonly doubtful: boolean;
-  readonly certain: boolean;
 }
 
 export function propose(draft: Draft, project: Project): Proposal | undefined {
@@ -31,7 +31,15 @@ export function propose(draft: Draft, project: Project): Proposal | undefined {
   patch.attempt(() => {
     const title = draft(patch);
     tidyUnusedNames(patch);
-    proposal = { title, edits: patch.edits(), doubtful: patch.doubtful, certain: patch.certain };
+    const { certain, uncovers, expects } = patch;
+    proposal = {
+      title,
+      edits: patch.edits(),
+      doubtful: patch.doubtful,
+      certain,
+      uncovers,
+      expects,
+    };
   });
   return proposal;
 }

@@ -1,9 +1,9 @@
+import { groupBy } from "../model/collections";
 import type { Graph } from "../model/graph";
 import { satisfiable } from "../model/guard";
+import { weakMemo } from "../model/memo";
 import type { Route } from "../model/task";
 import { liveTasks } from "../rules/live-tasks";
-import { weakMemo } from "../model/memo";
-import { groupBy } from "../model/collections";
 
 /** The routes that a node can take, whichever way it was started. */
 export function routesFrom(graph: Graph, node: string): readonly Route[] {

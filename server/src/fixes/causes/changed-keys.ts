@@ -1,5 +1,7 @@
+import ts from "typescript";
 import { unique } from "../../model/collections";
 import type { Field } from "../../model/field";
+import type { Write } from "../../model/task";
 import type { TaskWrite } from "../../rules/finding";
 import { code, listOf } from "../../rules/wording";
 import { need, type Patch } from "../edit/patch";
@@ -52,11 +54,10 @@ function dropEchoes(
   const trimmed = echoes
     .filter(({ write }) => !narrowed.some((made) => made.write === write))
     .filter((made) => patch.attempt(() => trim(patch, made, problem)));
+  patch.uncovers = true;
   patch.certain =
     trimmed.length === echoes.length &&
-    trimmed.every(
-      ({ task, write }) => write.carrier?.kind === "state" && task.mutations.length === 0,
-    ) &&
+    trimmed.every(({ task, write }) => task.mutations.length === 0 && isOnlySpread(patch, write)) &&
     graph.fields.every(({ channel }) => channel.guard === undefined && !channel.reducer);
   const clauses = [
     narrowed.length > 0 &&
@@ -78,4 +79,12 @@ function trim(patch: Patch, made: TaskWrite, problem: Problem): void {
 
 function namesOf(writes: readonly TaskWrite[]): string {
   return listOf(unique(writes.map(({ task, write }) => write.tool ?? task.node)));
+}
+
+/** Whether the state is passed on by itself, and so covers no other write of the same key. */
+function isOnlySpread(patch: Patch, { carrier, span }: Write): boolean {
+  if (carrier?.kind !== "state") return false;
+  const passed = patch.nodeAt(span);
+  const spread = ts.isSpreadAssignment(passed) ? passed : passed.parent;
+  return !ts.isSpreadAssignment(spread) || spread.parent.properties[0] === spread;
 }

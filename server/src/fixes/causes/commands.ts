@@ -4,12 +4,14 @@ import { isBlank } from "../current-value";
 import { imported } from "../edit/imports";
 import { appendItem, insertStatementAfter } from "../edit/lists";
 import { needKind, type Patch } from "../edit/patch";
-import { isNew, resolved } from "../edit/scope";
+import { declarationOf, isNew, resolved, variableOf } from "../edit/scope";
 import {
-  type FunctionNode,
   bare,
   choices,
   completes,
+  descendants,
+  type FunctionNode,
+  isMethodCall,
   isNullish,
   ownNodes,
   propertyValue,
@@ -48,10 +50,7 @@ function addToCommand(patch: Patch, command: ts.NewExpression, target: string): 
   if (!patch.isFirstAt(options)) return;
   const goto = propertyValue(options, "goto");
   if (!goto) return appendItem(patch, options, `goto: ${target}`);
-  const nowhere = choices(resolved(goto)).filter(
-    (choice) => isNullish(bare(choice)) || isBlank(choice),
-  );
-  for (const choice of nowhere) patch.replace(choice, target);
+  orElse(patch, goto, target);
 }
 
 function wrapUpdate(
@@ -68,4 +67,36 @@ function wrapUpdate(
   // An async function could return the promise of an update, which `update` does not take.
   const isPromised = ts.isCallExpression(result) && hasModifier(fn, ts.SyntaxKind.AsyncKeyword);
   patch.wrap(result, isPromised ? `${open}await ` : open, close);
+}
+
+/** Makes a destination that can be missing or an empty list stand for `target` instead. */
+export function orElse(patch: Patch, destination: ts.Node, target: string): void {
+  for (const choice of choices(destination)) {
+    const node = bare(choice);
+    const list = listBehind(node);
+    if (isNullish(node) || isBlank(node)) patch.replace(choice, target);
+    else if (list) patch.wrap(choice, `${list.getText()}.length === 0 ? ${target} : `, "");
+    else if (mayBeUnset(node)) patch.wrap(choice, "", ` ?? ${target}`);
+    else if (resolved(node) !== node) orElse(patch, resolved(node), target);
+  }
+}
+
+/** The list, perhaps empty, whose length a list of destinations has. */
+function listBehind(node: ts.Node): ts.Node | undefined {
+  if (isMethodCall(node, "map")) {
+    const source = node.expression.expression;
+    return descendants(source, ts.isCallOrNewExpression).length === 0 ? source : undefined;
+  }
+  const initializer = variableOf(node)?.initializer;
+  const made = initializer && bare(initializer);
+  const isList =
+    made && (ts.isArrayLiteralExpression(made) || isMethodCall(made, "map", "flatMap", "filter"));
+  return isList ? node : undefined;
+}
+
+function mayBeUnset(node: ts.Node): boolean {
+  const variable = ts.isIdentifier(node) ? declarationOf(node)?.parent : undefined;
+  if (!variable || !ts.isVariableDeclaration(variable)) return false;
+  if (variable.initializer) return isNullish(bare(variable.initializer));
+  return !variable.type || variable.type.getText().includes("undefined");
 }

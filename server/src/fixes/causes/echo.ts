@@ -1,10 +1,10 @@
 import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import { anyOf, implies, satisfiable } from "../../model/guard";
+import { weakMemo } from "../../model/memo";
 import type { Task } from "../../model/task";
 import type { TaskWrite } from "../../rules/finding";
 import { liveTasks } from "../../rules/live-tasks";
-import { weakMemo } from "../../model/memo";
 
 /** Whether the write only hands back the value that the task was given. */
 export function isEcho({ task, write }: TaskWrite): boolean {

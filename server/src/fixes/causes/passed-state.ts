@@ -9,13 +9,13 @@ import { inlineObjectText, keyText, memberText } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
 import { referencesTo } from "../edit/scope";
 import {
-  isFunction,
   bare,
   descendants,
   dressed,
   enclosingFunction,
   holds,
   isFallback,
+  isFunction,
   isMethodCall,
   isReference,
   isTypeScript,
@@ -30,15 +30,28 @@ import { allowPartialResult, allowPartialValue, makePartial } from "./return-typ
 /** Makes a node or tool that passes on its state return only what it changes. */
 export function stopPassingState(patch: Patch, made: TaskWrite, graph: Graph): void {
   const passed = patch.nodeAt(made.write.span);
-  if (!patch.isFirstAt(passed)) return;
-  const state = ts.isSpreadAssignment(passed) ? passed.expression : passed;
-  need(ts.isExpression(state));
+  const state = needKind(
+    ts.isSpreadAssignment(passed) ? passed.expression : passed,
+    ts.isExpression,
+  );
+  if (patch.isFirstAt(state)) takeOut(patch, state, made.task);
+  const body = graph.nodes.find(({ name }) => name === made.task.node)?.body;
+  const node = body && patch.nodeAt(body);
+  const fn = enclosingFunction(state);
+  if (fn) allowPartialResult(patch, fn);
+  if (node && isFunction(node) && node !== fn) {
+    allowPartialResult(patch, node);
+    need(!fn || isOnlyReturned(fn, node));
+  }
+}
+
+function takeOut(patch: Patch, state: ts.Node, task: Task): void {
   const item = ts.isSpreadAssignment(state.parent) ? state.parent : dressed(state);
   const update = isCopiedInto(item) ? item.parent : state;
   const holder = dressed(update).parent;
-  const changed = changedInPlace(patch, made.task, state);
+  const changed = changedInPlace(patch, task, state);
   if (ts.isVariableDeclaration(holder) && ts.isIdentifier(holder.name)) {
-    trimVariable(patch, { holder, item, state, task: made.task, changed });
+    trimVariable(patch, { holder, item, state, task, changed });
   } else {
     need(isReturned(update));
     leaveOut(
@@ -47,14 +60,6 @@ export function stopPassingState(patch: Patch, made: TaskWrite, graph: Graph): v
       changed.map((key) => propertyFrom(state, key)),
     );
     allowPartialValue(patch, update);
-  }
-  const body = graph.nodes.find(({ name }) => name === made.task.node)?.body;
-  const node = body && patch.nodeAt(body);
-  const fn = enclosingFunction(state);
-  if (fn) allowPartialResult(patch, fn);
-  if (node && isFunction(node) && node !== fn) {
-    allowPartialResult(patch, node);
-    need(!fn || isOnlyReturned(fn, node));
   }
 }
 

@@ -2,7 +2,7 @@ import ts from "typescript";
 import { isWrapper } from "../../evaluate/syntax";
 import type { Patch } from "../edit/patch";
 import { declarationOf } from "../edit/scope";
-import { type FunctionNode, descendants, dressed } from "../edit/syntax";
+import { descendants, dressed, type FunctionNode } from "../edit/syntax";
 
 /** Lets a function that was declared to return the whole state return a part of it. */
 export function allowPartialResult(patch: Patch, fn: FunctionNode): void {

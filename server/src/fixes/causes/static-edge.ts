@@ -8,24 +8,15 @@ import type { Branch, Edge, Route, Task } from "../../model/task";
 import { liveTasks } from "../../rules/live-tasks";
 import { listOf, nodeName } from "../../rules/wording";
 import type { Run } from "../../schedule/run";
-import { isBlank } from "../current-value";
 import { stringText } from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { resolved } from "../edit/scope";
-import {
-  type FunctionNode,
-  bare,
-  descendants,
-  enclosingFunction,
-  holds,
-  lastName,
-  resultsOf,
-} from "../edit/syntax";
+import { exportedName, resolved } from "../edit/scope";
+import { bare, enclosingFunction, holds, lastName, resultsOf } from "../edit/syntax";
 import type { Draft, Problem } from "../remedy";
 import { nodesAfter, routesFrom } from "../topology";
 import { declareEnds, nameText, nodeNamed, removeEdge } from "./builder";
-import { addGotos } from "./commands";
+import { addGotos, orElse } from "./commands";
 import { allowDestination } from "./return-types";
 
 /** A node whose static edges fire together with the `goto` or the router that it also has. */
@@ -80,6 +71,7 @@ export function deleteStaticEdges(fork: Fork, problem: Problem): Draft {
       ? rerouteNode(patch, fork, problem)
       : rerouteRouter(patch, fork, need(branch), problem);
     patch.doubtful ||= !fork.clear;
+    if (rerouted) patch.expects = (after) => alwaysChooses(after, node);
     const targets = listOf(edges.map(({ to }) => to.name));
     const source = nodeName(node);
     const rest = rerouted ? `, and go there where nothing else is chosen` : "";
@@ -134,23 +126,28 @@ function rerouteNode(
 function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Problem): boolean {
   const { node, edges, choices } = fork;
   const isChosen = edges.every(({ to }) => choices.some((route) => route.to === to.name));
-  const ends = isChosen ? [] : choices.filter(({ to }) => to === END);
+  const ends = !isChosen && choices.some(({ to }) => to === END);
   const isPartial =
     !alwaysChooses(problem.graph, node) &&
     !choices.some(({ send, to }) => send && edges.some((edge) => edge.to.name === to));
-  if (ends.length === 0 && !isPartial) return false;
+  if (!ends && !isPartial) return false;
   const call = patch.callAt(branch.call);
   const pathMap = call.arguments[2] && bare(call.arguments[2]);
   if (pathMap && ts.isObjectLiteralExpression(pathMap) && !isPartial && edges.length === 1) {
-    const entries = (branch.pathMap ?? []).filter(({ to }) => to.name === END);
-    for (const { to } of entries)
-      patch.replace(patch.nodeAt(to.span), targetsText(patch, call, edges));
+    const values = pathMap.properties.filter(ts.isPropertyAssignment).map((it) => it.initializer);
+    for (const end of values.filter(isEnd)) patch.replace(end, targetsText(patch, call, edges));
     return true;
   }
   need(isOwnCode(branch.router, (each) => each.branches.map(({ router }) => router), problem));
   const router = patch.functionAt(branch.router);
   if (pathMap) addToPathMap(patch, pathMap, branch, edges);
-  redirectResults(patch, router, ends, isPartial, targetsText(patch, router, edges));
+  const target = targetsText(patch, router, edges);
+  const results = resultsOf(router);
+  need(!ends || results.some(isEnd));
+  for (const result of results) {
+    if (ends && isEnd(result)) patch.replace(result, target);
+    else if (isPartial) orElse(patch, result, target);
+  }
   for (const { to } of edges)
     allowDestination(
       patch,
@@ -161,36 +158,9 @@ function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Proble
   return true;
 }
 
-function redirectResults(
-  patch: Patch,
-  router: FunctionNode,
-  ends: readonly Route[],
-  isPartial: boolean,
-  target: string,
-): void {
-  const results = resultsOf(router);
-  for (const { span } of uniqueBy(ends, (route) => spanKey(route.span))) {
-    patch.replace(
-      need(results.find((result) => holds(result, span) && bare(result).end === span.end)),
-      target,
-    );
-  }
-  if (!isPartial) return;
-  const empty = results.filter(isBlank);
-  for (const result of empty) patch.replace(result, target);
-  if (empty.length > 0) return;
-  // What is left are lists that can be empty, such as one `Send` for each item.
-  for (const result of results.filter((each) => !ts.isLiteralExpression(bare(each)))) {
-    const value = bare(result);
-    const list =
-      ts.isCallExpression(value) &&
-      ts.isPropertyAccessExpression(value.expression) &&
-      value.expression.name.text === "map"
-        ? value.expression.expression
-        : value;
-    need(descendants(list, ts.isCallOrNewExpression).length === 0 && !router.type);
-    patch.wrap(result, `${list.getText()}.length === 0 ? ${target} : `, "");
-  }
+function isEnd(node: ts.Node): boolean {
+  const value = resolved(node);
+  return ts.isStringLiteralLike(value) ? value.text === END : exportedName(value) === "END";
 }
 
 function addToPathMap(

@@ -15,9 +15,10 @@ import {
   memberText,
 } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
-import { freshName, referencesTo, resolved, variableOf } from "../edit/scope";
+import { freshName, referencesTo, resolved } from "../edit/scope";
 import {
   bare,
+  dressed,
   enclosingFunction,
   isMethodCall,
   isReference,
@@ -27,7 +28,7 @@ import {
 } from "../edit/syntax";
 import type { Problem } from "../remedy";
 import { changedKeys, isEcho, showsAllWrites } from "./echo";
-import { leaveOut } from "./passed-state";
+import { isReturned, leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
 import { narrowSchema } from "./subgraph-schema";
 
@@ -65,18 +66,42 @@ export function narrowInput(patch: Patch, made: HandedBack, { context }: Problem
 
 /** Leaves the subgraph as it is, and keeps only the changed keys of its result. */
 export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem): void {
-  const passed = patch.nodeAt(made.write.span);
+  const passed = needKind(patch.nodeAt(made.write.span), ts.isExpression);
   if (!patch.isFirstAt(passed)) return;
   patch.doubtful ||= !showsAllWrites(made.subgraph);
   const keys = keysAt(made, graph);
-  const result = ts.isSpreadAssignment(passed) ? passed.expression : passed;
-  if (!made.invoked)
-    return callOn(patch, needKind(result, ts.isExpression), `pipe(${filterText(result, keys)})`);
-  const fn = enclosingFunction(result);
+  const filter = filterText(passed, keys, made.subgraph);
+  if (!made.invoked) return callOn(patch, passed, `pipe(${filter})`);
+  const fn = enclosingFunction(passed);
   if (fn) allowPartialResult(patch, fn);
+  const uses = usesOfResult(passed);
+  if (uses.every(isReturned) && !isDestructured(passed)) {
+    return callOn(patch, invocation(passed), `then(${filter})`);
+  }
+  const exits = uses.filter(isReturned);
+  need(exits.length > 0);
+  for (const exit of exits) returnKeys(patch, exit, keys);
+}
+
+/** The call itself, or the uses of the variable or the rest element that holds its result. */
+function usesOfResult(call: ts.Node): ts.Node[] {
+  const holder = dressed(call).parent;
+  if (!ts.isVariableDeclaration(holder)) return [call];
+  const { name } = holder;
+  const whole = ts.isObjectBindingPattern(name)
+    ? name.elements.find((it) => it.dotDotDotToken)?.name
+    : name;
+  return referencesTo(needKind(whole, ts.isIdentifier));
+}
+
+function isDestructured(call: ts.Node): boolean {
+  const holder = dressed(call).parent;
+  return ts.isVariableDeclaration(holder) && !ts.isIdentifier(holder.name);
+}
+
+/** Returns the changed keys in place of a result that other code reads too. */
+function returnKeys(patch: Patch, result: ts.Node, keys: ResultKeys): void {
   const item = ts.isSpreadAssignment(result.parent) ? result.parent : result;
-  if (!isReference(result))
-    return callOn(patch, invocation(result), `then(${filterText(result, keys)})`);
   const named = ts.isSpreadAssignment(item) ? item.parent.properties.map(keyOf) : [];
   const properties = keys.changed
     .filter((key) => !named.includes(key))
@@ -92,23 +117,21 @@ export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem)
 export function subtractGiven(patch: Patch, made: HandedBack, field: Field): void {
   const passed = patch.nodeAt(made.write.span);
   if (!patch.isFirstAt(passed)) return;
-  const result = ts.isSpreadAssignment(passed) ? passed.expression : passed;
   if (made.invoked) {
-    const variable = variableOf(result);
-    need(!variable || referencesTo(variable.name).length === 1);
-    const call = invocation(result);
+    need(usesOfResult(passed).every(isReturned));
+    const call = invocation(passed);
     const state = needKind(enclosingFunction(call)?.parameters[0]?.name, ts.isIdentifier).text;
     const name = freshName("result", call);
     return callOn(patch, call, `then((${name}) => (${additionText(call, field, name, state)}))`);
   }
-  need(isReference(result));
-  const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, result));
-  const end = layoutOf(result).semicolon;
+  need(isReference(passed));
+  const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, passed));
+  const end = layoutOf(passed).semicolon;
   const lines = [
-    `const ${name} = await ${result.getText()}.invoke(${state}, ${config})${end}`,
-    `return ${additionText(result, field, need(name), need(state))}${end}`,
-  ].map((line) => lineBreak(result, 1) + line);
-  patch.replace(result, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(result)}}`);
+    `const ${name} = await ${passed.getText()}.invoke(${state}, ${config})${end}`,
+    `return ${additionText(passed, field, need(name), need(state))}${end}`,
+  ].map((line) => lineBreak(passed, 1) + line);
+  patch.replace(passed, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(passed)}}`);
 }
 
 function additionText(at: ts.Node, field: Field, result: string, state: string): string {
@@ -151,9 +174,11 @@ function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
 }
 
 /** A key that is picked and missing would be a write of `undefined`, so such keys stay in a rest. */
-function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys): string {
+function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys, subgraph: Graph): string {
   if (changed.length === 0) return "() => ({})";
-  if (changed.every((key) => sure.includes(key) && isVariableName(key))) {
+  // The result of a `{ channels }` graph has no types to pick by.
+  const isTyped = subgraph.schemas.state.style !== "channels";
+  if (isTyped && changed.every((key) => sure.includes(key) && isVariableName(key))) {
     return `(${inlineObjectText(changed)}) => (${inlineObjectText(changed)})`;
   }
   const rest = echoed.includes("changed") ? "$changed" : "changed";

@@ -34,10 +34,10 @@ export function lineBreak(node: ts.Node, deeper = 0): string {
   return newline + indentOf(node) + indent.repeat(deeper);
 }
 
-/** An object literal with a property on each line, to stand on the line of `anchor`. */
-export function objectText(anchor: ts.Node, properties: readonly string[]): string {
-  const lines = properties.map((property) => lineBreak(anchor, 1) + property).join(",");
-  return `{${lines}${layoutOf(anchor).trailingComma}${lineBreak(anchor)}}`;
+/** An object literal with a property on each line, to stand `deeper` levels within `anchor`'s. */
+export function objectText(anchor: ts.Node, properties: readonly string[], deeper = 0): string {
+  const lines = properties.map((property) => lineBreak(anchor, deeper + 1) + property).join(",");
+  return `{${lines}${layoutOf(anchor).trailingComma}${lineBreak(anchor, deeper)}}`;
 }
 
 export function inlineObjectText(properties: readonly string[]): string {

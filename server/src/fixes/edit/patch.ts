@@ -1,12 +1,13 @@
 import ts from "typescript";
+import type { Graph } from "../../model/graph";
 import type { Span } from "../../model/span";
 import type { Project } from "../../source/project";
 import type { Edit } from "../fix";
 import { declarationOf, resolved } from "./scope";
 import {
-  isFunction,
-  type FunctionNode,
   fileOf,
+  type FunctionNode,
+  isFunction,
   isMethodCall,
   type MethodCall,
   nodeHolding,
@@ -45,6 +46,10 @@ export class Patch {
   doubtful = false;
   /** Set when the model tells that the edits work and harm nothing, which spares a second check. */
   certain = false;
+  /** Set when the writes that are removed can have covered others, as a later spread does. */
+  uncovers = false;
+  /** What has to hold of the graph after the edits, besides that the finding is gone. */
+  expects: ((graph: Graph) => boolean) | undefined;
   private readonly shorthands = new Set<ts.Node>();
   private readonly visited = new Set<ts.Node>();
 

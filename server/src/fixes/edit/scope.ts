@@ -55,6 +55,17 @@ export function isNew(node: ts.Node, ...classes: string[]): node is ts.NewExpres
   return ts.isNewExpression(node) && classes.includes(exportedName(node.expression) ?? "");
 }
 
+/** Whether the names in a piece of code mean the same where `at` stands. */
+export function isWritableAt(code: ts.Node, at: ts.Node): boolean {
+  return descendants(code, ts.isIdentifier)
+    .filter(isUse)
+    .every((use) => {
+      const declaration = declarationOf(use);
+      const isOwn = declaration && code.pos <= declaration.pos && declaration.end <= code.end;
+      return isOwn || declaration === lookUp(use.text, at);
+    });
+}
+
 /** The wanted name, numbered if the code around `at` already has one like it. */
 export function freshName(wanted: string, at: ts.Node): string {
   let name = wanted;
@@ -80,7 +91,7 @@ function isInitialised(
 const namesDeclaredIn = weakMemo((scope: ts.Node) => declarationsIn(scope).flatMap(boundNames));
 
 function declarationsIn(scope: ts.Node): readonly ts.Node[] {
-  if (ts.isFunctionLike(scope)) return scope.parameters;
+  if (ts.isFunctionLike(scope)) return [...(scope.typeParameters ?? []), ...scope.parameters];
   if (ts.isCatchClause(scope)) return scope.variableDeclaration ? [scope.variableDeclaration] : [];
   if (ts.isForStatement(scope) || ts.isForOfStatement(scope) || ts.isForInStatement(scope)) {
     return scope.initializer ? [scope.initializer] : [];

@@ -58,7 +58,8 @@ export function targetOf(field: Field, graph: Graph, context: FixContext): Targe
 function addMerging(patch: Patch, survey: Survey, kind: MergeKind): string {
   const { field, writers } = survey;
   const adaptation = adaptWriters(patch, writers, kind);
-  attachReducer(patch, survey, planFor(patch, survey, kind));
+  const overwritten = adaptation.overwriting.length > 0;
+  attachReducer(patch, survey, { ...planFor(patch, survey, kind), overwritten });
   const isCarried = writers.some(({ value }) => !value);
   patch.certain =
     !(isCarried && MERGES[kind].accumulates) &&
@@ -179,7 +180,7 @@ function persistenceChange({ channel }: Field): string {
 }
 
 function describe({ shortened, overwriting, unsettled }: Adaptation): string {
-  const rewritten = unique([...shortened, ...overwriting]);
+  const rewritten = unique([...shortened, ...overwriting]).toSorted();
   const rewrites = rewritten.length > 0 ? `, and adapt the writes of ${listOf(rewritten)}` : "";
   if (unsettled.length === 0) return rewrites;
   return `${rewrites} (the writes of ${listOf(unique(unsettled))} will be merged too, and no longer replace it)`;

@@ -5,7 +5,7 @@ import { objectText, stringText } from "../edit/layout";
 import { chainAfter, chainAnchor, removeCall, setProperty } from "../edit/lists";
 import { need, type Patch } from "../edit/patch";
 import { exportedName, resolved } from "../edit/scope";
-import { isFunction, bare, callChain, isMethodCall, isTypeScript } from "../edit/syntax";
+import { bare, callChain, isFunction, isMethodCall, isTypeScript } from "../edit/syntax";
 import { MERGES } from "./catalogue";
 import {
   defaultProperty,
@@ -16,6 +16,8 @@ import {
 } from "./reducer-text";
 import type { Sharer } from "./writers";
 import { defaultCall, isFreshSchema, outputType, zodImport } from "./zod-syntax";
+
+const LONGEST_INLINE = 70;
 
 /** A field of a Zod object that is a graph's state. */
 export interface ZodField {
@@ -35,13 +37,18 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
     importForEffect(patch, schema, LANGGRAPH_ZOD);
     return chainAfter(patch, schema, `langgraph.reducer(${reducerText(patch, schema, plan)})`);
   }
-  const reducer = `{ fn: ${reducerText(patch, schema, plan, type)} }`;
+  // Only the type that `withLangGraph` gives is sure to admit an `Overwrite`.
+  const registers = isZod4 && !(plan.overwritten && type);
+  const reducer = reducerOption(
+    registers ? chainAnchor(schema) : schema,
+    reducerText(patch, schema, plan, type),
+  );
   if (metadata) return setProperty(patch, metadata.object, "reducer", reducer);
   makeOwnCopy(patch, target, field.name);
   const hasDefault = field.initial.kind.endsWith("default") || defaultCall(resolved(schema));
   const initial = hasDefault ? carryDefault(patch, target, plan, type) : neutralDefault(plan, type);
   const properties = [`reducer: ${reducer}`, ...initial];
-  if (!isZod4) {
+  if (!registers) {
     const attach = imported(patch, schema, "withLangGraph", LANGGRAPH_ZOD);
     return patch.wrap(schema, `${attach}(`, `, ${objectText(schema, properties)})`);
   }
@@ -51,6 +58,10 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
     schema,
     `register(${registry}, ${objectText(chainAnchor(schema), properties)})`,
   );
+}
+
+function reducerOption(anchor: ts.Node, fn: string): string {
+  return fn.length <= LONGEST_INLINE ? `{ fn: ${fn} }` : objectText(anchor, [`fn: ${fn}`], 1);
 }
 
 /** The metadata that the expression's last call gives LangGraph, and the schema that gets it. */

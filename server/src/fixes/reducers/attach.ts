@@ -1,22 +1,23 @@
 import ts from "typescript";
 import { argumentsOf } from "../../evaluate/syntax";
 import type { Declaration, Field } from "../../model/field";
+import { spanKey } from "../../model/span";
 import { supports } from "../../model/version";
 import { imported } from "../edit/imports";
-import { objectText } from "../edit/layout";
+import { objectText, stringText } from "../edit/layout";
 import { appendItem, insertItemBefore } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { exportedName, isNew } from "../edit/scope";
+import { exportedName, isNew, isWritableAt } from "../edit/scope";
 import {
-  isFunction,
   bare,
   dressed,
-  enclosingFunction,
   holds,
+  isFunction,
   isTypeScript,
+  operandText,
   propertyNamed,
+  propertyValue,
 } from "../edit/syntax";
-import { spanKey } from "../../model/span";
 import { attachToAgent } from "./attach-agent";
 import { attachToZod, usesAgentState } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
@@ -83,10 +84,10 @@ export function ownDefinition(patch: Patch, { declaration, field, sharers }: Tar
 export function typeArgumentsFor(patch: Patch, target: Target, node: ts.Node): string {
   if (!isTypeScript(node)) return "";
   const definition = patch.nodeAt(target.declaration.definition);
-  const isNameable =
-    definition.getSourceFile() === node.getSourceFile() &&
-    !enclosingFunction(definition)?.typeParameters;
-  const given = typeArgumentOf(isNameable ? definition : bare(node))?.getText();
+  const defined = typeArgumentOf(definition);
+  const given = (
+    defined && isWritableAt(defined, node) ? defined : typeArgumentOf(bare(node))
+  )?.getText();
   const isUseful = given !== undefined && given !== "unknown";
   return `<${isUseful ? given : LOOSE_TYPES[target.field.type.kind]}>`;
 }
@@ -107,15 +108,8 @@ function attachToAnnotation(patch: Patch, target: Target, plan: Plan): void {
     if (!typeArgumentOf(node)) patch.insert(node, callee.end, types);
     return addToOptions(patch, options, reducer, plan);
   }
-  const definition = patch.nodeAt(target.declaration.definition);
-  const initial = isNew(definition, "LastValue") ? definition.arguments?.[0] : undefined;
-  const kept = propertyNamed(argumentsOf(definition)[0], "default", "initialValueFactory");
-  const factory = initial ?? (kept && ts.isPropertyAssignment(kept) ? kept.initializer : undefined);
-  need(!factory || holds(node, target.declaration.definition));
-  const properties = [
-    reducer,
-    ...(factory ? [`default: ${factory.getText()}`] : neutralDefault(plan)),
-  ];
+  const factory = initialFactory(patch, target, node);
+  const properties = [reducer, ...(factory ? [`default: ${factory}`] : neutralDefault(plan))];
   const call = `(${objectText(node, properties)})`;
   const given = typeArgumentOf(node);
   if (exportedName(callee) === "Annotation" && given && given.getText() !== "unknown") {
@@ -127,15 +121,33 @@ function attachToAnnotation(patch: Patch, target: Target, plan: Plan): void {
   }
 }
 
+/** The function that gives a channel instance its first value, to be written in place of `node`. */
+function initialFactory(patch: Patch, { declaration }: Target, node: ts.Node): string | undefined {
+  const definition = patch.nodeAt(declaration.definition);
+  const [first] = argumentsOf(definition);
+  const factory = isNew(definition, "LastValue")
+    ? first
+    : propertyValue(first, "initialValueFactory");
+  if (!factory) return undefined;
+  return isWritableAt(factory, node) ? factory.getText() : `() => ${operandText(node)}.get()`;
+}
+
 function attachToChannel(patch: Patch, target: Target, plan: Plan): void {
   const node = bare(ownDefinition(patch, target));
-  const type = needsTypes(patch, target, node) ? LOOSE_TYPES[target.field.type.kind] : undefined;
+  const type = needsTypes(patch, target, node) ? channelType(patch, target, node) : undefined;
   const reducer = `reducer: ${reducerText(patch, node, plan, type)}`;
   if (hasProperties(node)) return addToOptions(patch, node, reducer, plan);
   const definition = bare(patch.nodeAt(target.declaration.definition));
   const inherited = hasProperties(definition) && propertyNamed(definition, "default");
   const initial = inherited ? [inherited.getText()] : neutralDefault(plan, type);
   patch.replace(node, objectText(node, [reducer, ...initial]));
+}
+
+/** The field's type, by the state type that the graph's constructor is given. */
+function channelType(patch: Patch, { field, sharers }: Target, at: ts.Node): string {
+  const state = typeArgumentOf(patch.nodeAt(need(sharers[0]).graph.site));
+  const isNameable = state && ts.isTypeReferenceNode(state) && isWritableAt(state, at);
+  return isNameable ? `${state.getText()}[${stringText(at, field.name)}]` : "any";
 }
 
 /** Whether nothing tells the compiler the types of a reducer in this `{ channels }` object. */

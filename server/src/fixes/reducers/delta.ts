@@ -139,11 +139,14 @@ function variableSteps(name: ts.Identifier, rewrite: Rewrite): Steps | undefined
   const references = referencesTo(variable.name);
   const steps = stepsFor(variable.initializer, rewrite);
   if (!steps || references.length === 1) return steps;
-  // Merging the whole record again changes no key that this write does not change.
-  if (kind === "record") return undefined;
   const current = descendants(variable.initializer, ts.isExpression).find((it) =>
     isOneOf(uses, it),
   );
+  if (current && kind === "record") {
+    const changes = `Object.entries(${name.text}).filter(([key, value]) => value !== ${operandText(current)}?.[key])`;
+    const isFree = !["key", "value"].includes(descendants(current, ts.isIdentifier)[0]?.text ?? "");
+    return isFree ? [() => patch.replace(name, `Object.fromEntries(${changes})`)] : undefined;
+  }
   if (!current || !references.every((use) => onlyGrows(use) || !isChangedInPlace(use)))
     return undefined;
   if (kind === "number") return [() => patch.wrap(name, "", ` - ${operandText(current)}`)];

@@ -1,16 +1,17 @@
 import ts from "typescript";
 import { argumentsOf } from "../../evaluate/syntax";
-import type { Field } from "../../model/field";
+import type { Field, StateStyle } from "../../model/field";
 import type { Graph } from "../../model/graph";
 import { supports } from "../../model/version";
 import { code } from "../../rules/wording";
 import { imported, LANGGRAPH_ZOD } from "../edit/imports";
-import { keyText, lineBreak, objectText } from "../edit/layout";
+import { keyText, objectText } from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { resolved } from "../edit/scope";
-import { isReference, isTypeScript, operandText, propertyValue } from "../edit/syntax";
+import { fileOf, isReference, isTypeScript, operandText, propertyValue } from "../edit/syntax";
 import type { Draft, Problem } from "../remedy";
+import { reducedValueText, stateSchemaOfZod3 } from "./attach-agent";
 import { usesAgentState } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
 import { zodImport } from "./zod-syntax";
@@ -23,54 +24,52 @@ const NEWEST = "(_current, next) => next";
  */
 export function declareLibraryField({ graph }: Problem, field: Field): Draft {
   return (patch) => {
-    const site = patch.nodeAt(graph.site);
-    const options =
-      graph.prebuilt &&
-      needKind(resolved(need(argumentsOf(site)[0])), ts.isObjectLiteralExpression);
-    const schema = options
-      ? propertyValue(options, "stateSchema")
-      : patch.nodeAt(graph.schemas.state.span);
-    if (schema) extendSchema(patch, schema, graph, field);
+    if (graph.prebuilt) declareInAgent(patch, graph, field);
     else
-      appendItem(
-        patch,
-        need(options || undefined),
-        `stateSchema: ${newSchema(patch, need(options || undefined), graph, field)}`,
-      );
+      extendSchema(patch, patch.nodeAt(graph.schemas.state.span), graph.schemas.state.style, field);
     patch.doubtful = true;
     return `Declare ${code(field.name)} in the state to keep the newest write, which drops the other writes`;
   };
 }
 
-function newSchema(
-  patch: Patch,
-  options: ts.ObjectLiteralExpression,
-  graph: Graph,
-  field: Field,
-): string {
+function declareInAgent(patch: Patch, graph: Graph, field: Field): void {
+  const argument = need(argumentsOf(patch.nodeAt(graph.site))[0]);
+  const options = needKind(resolved(argument), ts.isObjectLiteralExpression);
+  const schema = propertyValue(options, "stateSchema");
+  const { style } = graph.schemas.state;
+  const isAgentState = usesAgentState(graph.prebuilt);
+  need(!isAgentState || supports(graph.version, "stateSchema"));
+  if (schema && isAgentState && style === "zod3") {
+    need(isReference(schema));
+    const reduced = reducedField(patch, schema, field, "any");
+    return patch.replace(schema, stateSchemaOfZod3(patch, schema, schema.getText(), reduced));
+  }
+  if (schema) return extendSchema(patch, schema, style, field);
   const anchor = options.properties.at(-1) ?? options;
-  if (usesAgentState(graph.prebuilt)) return stateSchemaText(patch, anchor, graph, field, []);
-  return rootText(patch, anchor, field, `${imported(patch, anchor, "MessagesAnnotation")}.spec`);
+  const made = isAgentState
+    ? stateSchemaText(patch, anchor, field, [])
+    : rootText(patch, anchor, field, `${imported(patch, anchor, "MessagesAnnotation")}.spec`);
+  appendItem(patch, options, `stateSchema: ${made}`);
 }
 
-function extendSchema(patch: Patch, schema: ts.Node, graph: Graph, field: Field): void {
+function extendSchema(
+  patch: Patch,
+  schema: ts.Node,
+  style: StateStyle | undefined,
+  field: Field,
+): void {
   const name = operandText(schema);
-  const { style } = graph.schemas.state;
-  need(isReference(schema) || !name.includes("\n") || style !== undefined);
   if (style === "annotation")
     return patch.replace(schema, rootText(patch, schema, field, `${name}.spec`));
-  if (style === "state-schema" || (style === "zod3" && usesAgentState(graph.prebuilt))) {
-    const fields = `...${name}.${style === "zod3" ? "shape" : "fields"}`;
-    return patch.replace(schema, stateSchemaText(patch, schema, graph, field, [fields]));
+  if (style === "state-schema") {
+    return patch.replace(schema, stateSchemaText(patch, schema, field, [`...${name}.fields`]));
   }
   need(style === "zod3" || style === "zod4");
   const reducer = isTypeScript(schema) ? "(_current: any, next: any) => next" : NEWEST;
   const attach = imported(patch, schema, "withLangGraph", LANGGRAPH_ZOD);
-  const declaration = `${attach}(${anySchema(patch, schema)}, { reducer: { fn: ${reducer} } })`;
-  patch.replace(
-    schema,
-    `${name}.extend(${objectText(schema, [`${keyText(schema, field.name)}: ${declaration}`])})`,
-  );
+  const declaration = `${attach}(${anySchema(patch, schema, field)}, { reducer: { fn: ${reducer} } })`;
+  const fields = objectText(schema, [`${keyText(schema, field.name)}: ${declaration}`]);
+  patch.replace(schema, `${name}.extend(${fields})`);
 }
 
 function rootText(patch: Patch, at: ts.Node, field: Field, spec: string): string {
@@ -83,20 +82,24 @@ function rootText(patch: Patch, at: ts.Node, field: Field, spec: string): string
 function stateSchemaText(
   patch: Patch,
   at: ts.Node,
-  graph: Graph,
   field: Field,
   others: readonly string[],
 ): string {
-  need(supports(graph.version, "stateSchema"));
-  const initial =
-    field.initial.kind === "default" && field.type.kind === "list"
-      ? ".default(() => [])"
-      : ".optional()";
-  const reduced = `new ${imported(patch, at, "ReducedValue")}(${anySchema(patch, at)}${initial}, {${lineBreak(at, 2)}reducer: ${NEWEST},${lineBreak(at, 1)}})`;
-  const fields = objectText(at, [...others, `${keyText(at, field.name)}: ${reduced}`]);
+  const type =
+    zodImport(at)?.module === "zod/v3" || patch.project.zodMajor(fileOf(at)) === 3
+      ? "any"
+      : undefined;
+  const fields = objectText(at, [...others, reducedField(patch, at, field, type)]);
   return `new ${imported(patch, at, "StateSchema")}(${fields})`;
 }
 
-function anySchema(patch: Patch, at: ts.Node): string {
-  return `${zodImport(at)?.name ?? imported(patch, at, "z", "zod")}.any()`;
+function reducedField(patch: Patch, at: ts.Node, field: Field, type: string | undefined): string {
+  const reduced = reducedValueText(patch, at, anySchema(patch, at, field), NEWEST, type);
+  return `${keyText(at, field.name)}: ${reduced}`;
+}
+
+function anySchema(patch: Patch, at: ts.Node, { initial, type }: Field): string {
+  const zod = zodImport(at)?.name ?? imported(patch, at, "z", "zod");
+  const startsEmpty = initial.kind === "default" && type.kind === "list";
+  return `${zod}.any().${startsEmpty ? "default(() => [])" : "optional()"}`;
 }

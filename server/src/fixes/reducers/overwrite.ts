@@ -1,17 +1,27 @@
 import ts from "typescript";
-import type { Graph } from "../../model/graph";
+import type { Field } from "../../model/field";
 import { aliasTarget } from "../causes/return-types";
 import { imported } from "../edit/imports";
 import type { Patch } from "../edit/patch";
 import { declarationOf } from "../edit/scope";
-import { descendants, isTypeScript } from "../edit/syntax";
+import { descendants, isMethodCall, isTypeScript } from "../edit/syntax";
+import { zodImport } from "./zod-syntax";
 
-/** Makes a written value replace the field's value in spite of its reducer. */
-export function overwrite(patch: Patch, value: ts.Node, graph: Graph, field: string): void {
-  const style = graph.fields.find(({ name }) => name === field)?.declaration?.style;
-  // The types of `{ channels }` know of no `Overwrite`, though the channels themselves do.
-  const fits = !isTypeScript(value) || (style !== "channels" && admitOverwrite(patch, value));
+/**
+ * Makes a written value replace the field's value in spite of its reducer. `isTyped` tells whether
+ * the library's type of the field admits an `Overwrite`; the channel always does.
+ */
+export function overwrite(patch: Patch, value: ts.Node, isTyped: boolean): void {
+  const fits = !isTypeScript(value) || (isTyped && admitOverwrite(patch, value));
   patch.wrap(value, `new ${imported(patch, value, "Overwrite")}(`, fits ? ")" : ") as never");
+}
+
+/** For a field that has its reducer. With `.register`, it takes a program that imports `zod/v4`. */
+export function isTypedForOverwrite(patch: Patch, { declaration }: Field): boolean {
+  if (!declaration?.style.startsWith("zod")) return declaration?.style !== "channels";
+  const definition = patch.nodeAt(declaration.definition);
+  if (!isMethodCall(definition, "register", "reducer")) return true;
+  return zodImport(definition)?.module === "zod/v4";
 }
 
 /**

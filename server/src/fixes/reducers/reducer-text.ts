@@ -11,6 +11,8 @@ export interface Plan {
   readonly nullable: boolean;
   /** Whether the field can be given a neutral default without any code noticing. */
   readonly mayDefault: boolean;
+  /** Whether a writer is to use `Overwrite`. */
+  readonly overwritten?: boolean;
 }
 
 /** The function. `type` is for the places where the compiler cannot infer the parameters. */

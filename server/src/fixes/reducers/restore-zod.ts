@@ -11,11 +11,11 @@ import {
   removeCall,
 } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { exportedName, resolved } from "../edit/scope";
+import { exportedName, isWritableAt, resolved } from "../edit/scope";
 import {
-  isFunction,
   bare,
   callChain,
+  descendants,
   dressed,
   holds,
   isMethodCall,
@@ -130,12 +130,7 @@ export function nestUnderFn(patch: Patch, { lost }: Loss): string {
 export function useReducedValue(patch: Patch, { lost, field }: Loss): string {
   if (lost.reducer.kind === "messages") {
     const value = patch.nodeAt(field.declaration?.value ?? lost.at);
-    const spread = ts.isSpreadAssignment(value.parent) ? value.parent : value;
-    const messages = imported(patch, value, "MessagesValue");
-    patch.replace(
-      spread,
-      ts.isSpreadAssignment(spread) ? `${keyText(value, field.name)}: ${messages}` : messages,
-    );
+    replaceMessages(patch, value, field.name, imported(patch, value, "MessagesValue"));
     return "use `MessagesValue`";
   }
   const value = patch.nodeAt(need(field.declaration).value);
@@ -158,6 +153,22 @@ export function useReducedValue(patch: Patch, { lost, field }: Loss): string {
   return "use a `ReducedValue`";
 }
 
+/** Declares the field anew where `at` gives it, be that a value or a spread of the library's. */
+export function replaceMessages(
+  patch: Patch,
+  at: ts.Node,
+  name: string,
+  declaration: string,
+): void {
+  const spreads = descendants(
+    ts.isSpreadAssignment(at.parent) ? at.parent : at,
+    ts.isSpreadAssignment,
+  );
+  const spread = spreads.find((it) => /Messages(Annotation|ZodState)\./.test(it.getText()));
+  if (spread) patch.replace(spread, `${keyText(at, name)}: ${declaration}`);
+  else patch.replace(need(spreads.length === 0 && at), declaration);
+}
+
 export function moveToAgentSchema(patch: Patch, { lost, field, problem }: Loss): string {
   const target = need("channel" in field && targetOf(field, problem.graph, problem.context));
   const attachment = need(attachmentAt(patch.nodeAt(lost.attached ?? lost.at)));
@@ -166,8 +177,7 @@ export function moveToAgentSchema(patch: Patch, { lost, field, problem }: Loss):
   patch.doubtful =
     initial !== undefined && !["[]", "{}", "0"].some((blank) => isBlankDefault(initial, blank));
   attachToAgent(patch, target, (at) => {
-    need(at.getSourceFile() === fn.getSourceFile() || isFunction(fn));
-    if (holds(at, lost.attached ?? lost.at)) detach(patch, attachment);
+    need(isWritableAt(fn, at));
     return fn.getText();
   });
   return "give the agent a `StateSchema` with a `ReducedValue`";

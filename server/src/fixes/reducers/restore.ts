@@ -14,6 +14,7 @@ import {
   moveToAgentSchema,
   nestUnderFn,
   reorderCalls,
+  replaceMessages,
   useLibraryRegistry,
   useReducedValue,
 } from "./restore-zod";
@@ -68,8 +69,7 @@ function useOptionsObject(patch: Patch, { lost, field }: Loss): string {
     need(lost.reducer.kind === "messages");
     const reducer = `reducer: ${imported(patch, instance, "messagesStateReducer")}`;
     const options = objectText(instance, [reducer, "default: () => []"]);
-    const spread = ts.isSpreadAssignment(instance.parent) ? instance.parent : instance;
-    patch.replace(spread, ts.isSpreadAssignment(spread) ? `${field.name}: ${options}` : options);
+    replaceMessages(patch, instance, field.name, options);
   }
   return "give `channels` an options object";
 }

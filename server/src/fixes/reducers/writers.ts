@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { groupBy } from "../../model/collections";
-import type { Declaration, Field } from "../../model/field";
+import type { Declaration, Field, StateStyle } from "../../model/field";
 import type { Graph } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import { supports } from "../../model/version";
@@ -8,14 +8,24 @@ import type { TaskWrite } from "../../rules/finding";
 import { mayHoldItems } from "../../rules/holds-items";
 import { liveWrites } from "../../rules/live-tasks";
 import { isBlank, isMemberOf, usesOfField } from "../current-value";
-import type { Patch } from "../edit/patch";
-import { variableOf } from "../edit/scope";
-import { bare, choices, descendants, dressed, isNullish, lastName } from "../edit/syntax";
+import { need, type Patch } from "../edit/patch";
+import { isWritableAt, variableOf } from "../edit/scope";
+import {
+  bare,
+  choices,
+  descendants,
+  dressed,
+  isNullish,
+  isReference,
+  isTypeScript,
+  lastName,
+} from "../edit/syntax";
 import type { FixContext } from "../fix";
 import { type MergeKind, MERGES } from "./catalogue";
 import { idiomOf } from "./choose";
 import { type Accumulation, writeOnlyAddition } from "./delta";
 import { overwrite } from "./overwrite";
+import { outputType } from "./zod-syntax";
 
 /** A field in one of the graphs that have its declaration. */
 export interface Sharer {
@@ -118,7 +128,7 @@ function adapt(
   kind: MergeKind,
   keepsItself: boolean,
 ): keyof Adaptation | undefined {
-  const { value, uses, writes, parallel } = writer;
+  const { value, writes, parallel } = writer;
   const [first] = writes;
   if (!value || !first || writes.some(({ write }) => write.value.overwrite)) return undefined;
   const accumulation = ACCUMULATIONS[kind];
@@ -128,11 +138,11 @@ function adapt(
   }
   if (writesOtherKeys(writer)) return readsCurrent(writer) ? "unsettled" : undefined;
   const canOverwrite = !parallel && supports(first.graph.version, "overwrite");
-  if (accumulation && readsCurrent(writer)) {
-    if (writeOnlyAddition(patch, value, accumulation, uses)) return "shortened";
-  }
+  if (accumulation && readsCurrent(writer) && shorten(patch, writer, accumulation))
+    return "shortened";
   if (parallel) {
-    const isHarmful = MERGES[kind].accumulates && readsCurrent(writer) && !isLiteral(value);
+    const isHarmful =
+      accumulation && kind !== "messages" && readsCurrent(writer) && !isLiteral(value);
     return isHarmful ? "unsettled" : undefined;
   }
   if (!replaces(writer, kind, keepsItself)) return undefined;
@@ -142,8 +152,37 @@ function adapt(
     writes.some(({ field, write, graph }) => mayHoldItems(field, write, graph));
   if (!canOverwrite) return isNeeded ? "unsettled" : undefined;
   if (!isNeeded && !isReset(value)) return undefined;
-  overwrite(patch, value, first.graph, first.field.name);
+  overwrite(patch, value, first.field.declaration?.style !== "channels");
   return "overwriting";
+}
+
+function shorten(
+  patch: Patch,
+  { value, uses, writes }: Writer,
+  accumulation: Accumulation,
+): boolean {
+  const declaration = need(writes[0]?.field.declaration);
+  const isPartial =
+    accumulation === "record" &&
+    hasRequiredKeys(patch.nodeAt(declaration.definition), declaration.style);
+  // A schema checks every write, and would refuse one that lacks a required key.
+  if (isPartial && !["annotation", "channels"].includes(declaration.style)) return false;
+  if (!writeOnlyAddition(patch, need(value), accumulation, uses)) return false;
+  const object = need(value);
+  if (isPartial && isTypeScript(object) && !/^\{[^:]*\[.+\]:/s.test(object.getText())) {
+    const whole = uses.find((use) => isReference(use) && isWritableAt(use, object));
+    patch.wrap(object, "", ` as ${whole ? `typeof ${whole.getText()}` : "never"}`);
+  }
+  return true;
+}
+
+/** Whether a record's type is a fixed set of keys, as far as its declaration shows. */
+function hasRequiredKeys(definition: ts.Node, style: StateStyle): boolean {
+  const isSchema = style !== "annotation" && style !== "channels";
+  const type = isSchema ? outputType(definition) : definition.getText().replace(/^[^<]*</, "");
+  const isOpen = /^\s*(Record<\s*(string|number)|Partial<|\{\s*\[|any>)/.test(type);
+  const isAllOptional = /^\s*\{/.test(type) && !/[^?]:/.test(type);
+  return !isOpen && !isAllOptional && !/\.(record|partial)\(/.test(definition.getText());
 }
 
 /** Whether a write that is alone in its step was meant to take the place of the value. */

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { importsOf, moduleOf } from "../edit/imports";
-import { declarationOf } from "../edit/scope";
+import { declarationOf, exportedName } from "../edit/scope";
 import { bare, callChain, isMethodCall, isReference, keyOf, type MethodCall } from "../edit/syntax";
 
 const PRIMITIVES = new Map([
@@ -48,6 +48,8 @@ export function outputType(schema: ts.Node): string {
     const zod = zodImport(node);
     return zod ? `${zod.name}.infer<typeof ${node.getText()}>` : "any";
   }
+  const isWrapped = ts.isCallExpression(node) && exportedName(node.expression) === "withLangGraph";
+  if (isWrapped && node.arguments[0]) return outputType(node.arguments[0]);
   if (!isMethodCall(node)) return "any";
   const receiver = node.expression.expression;
   const method = node.expression.name.text;

@@ -4,7 +4,7 @@ import { code } from "../../rules/wording";
 import { returnOnlyAdditions, returnOnlyChanges } from "../causes/changed-keys";
 import { need, type Patch } from "../edit/patch";
 import { writeOnlyAddition } from "../reducers/delta";
-import { overwrite } from "../reducers/overwrite";
+import { isTypedForOverwrite, overwrite } from "../reducers/overwrite";
 import { usesFor, writtenValue } from "../reducers/writers";
 import { doubtful, type Draft, type Problem, type Remedy } from "../remedy";
 
@@ -41,5 +41,9 @@ export function resetRemedies(problem: Problem, field: Field): Remedy[] {
 
 function overwriteWith(patch: Patch, { finding, graph }: Problem, field: Field): void {
   need(supports(graph.version, "overwrite") && field.channel.reducer !== undefined);
-  overwrite(patch, need(writtenValue(patch, need(finding.writes?.[0]))), graph, field.name);
+  overwrite(
+    patch,
+    need(writtenValue(patch, need(finding.writes?.[0]))),
+    isTypedForOverwrite(patch, field),
+  );
 }

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { argumentsOf } from "../../evaluate/syntax";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
+import { closestName } from "../../rules/closest-name";
 import { code } from "../../rules/wording";
 import { imported } from "../edit/imports";
 import { keyText, memberText, stringText } from "../edit/layout";
@@ -23,6 +24,8 @@ export function undeclaredKeyRemedies(problem: Problem): Remedy[] {
   const meant = finding.suggestion;
   const rename: Draft = (patch) => {
     renameKey(patch, patch.nodeAt(finding.span), key, need(meant));
+    // A field that is suggested for lack of a writer, and not for its spelling, is only a guess.
+    patch.doubtful = closestName(key, [need(meant)]) === undefined;
     return `Write ${code(need(meant))} instead of ${code(key)}`;
   };
   return [

@@ -12,11 +12,11 @@ import { appendItem, chainAfter, insertStatementAfter } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { isNew, resolved } from "../edit/scope";
 import {
-  type FunctionNode,
   bare,
   completes,
   descendants,
   enclosingFunction,
+  type FunctionNode,
   isReference,
   ownNodes,
   propertyValue,

@@ -5,7 +5,7 @@ import { isChangedInPlace, isMemberOf } from "../current-value";
 import { insertStatementBefore, removeStatement } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { referencesTo } from "../edit/scope";
-import { type FunctionNode, dressed, isMethodCall } from "../edit/syntax";
+import { dressed, type FunctionNode, isMethodCall } from "../edit/syntax";
 import type { Remedy } from "../remedy";
 
 /** For `mutating-reducer`: the reducer works on a copy. */
