@@ -84,8 +84,8 @@ describe("the registry", () => {
     const rows = read("README.md").matchAll(
       /^\| \[`?([a-z-]+)`?\]\((docs\/rules\/.*?)\) *\| *(\w+)/gm,
     );
-    expect(Array.from(rows, (row) => row.slice(1)).toSorted()).toEqual(
-      RULE_IDS.map((rule) => [rule, rulePage(rule), RULES[rule].severity]).toSorted(),
+    expect(Array.from(rows, (row) => row.slice(1).join()).toSorted()).toEqual(
+      RULE_IDS.map((rule) => [rule, rulePage(rule), RULES[rule].severity].join()).toSorted(),
     );
   });
 });

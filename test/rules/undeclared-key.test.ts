@@ -22,8 +22,14 @@ test("names the one field that is read and never written", async () => {
     STATE + chain([`() => ({ urgency: "high" })`, "(s) => ({ topic: s.priority })"]),
   );
   expect(findings).toMatchObject([
-    { suggestion: undefined, message: expect.stringContaining("`priority` is read, but no node") },
+    { suggestion: "priority", message: expect.stringContaining("`priority` is read, but no node") },
   ]);
+});
+
+test("takes a field that is read before the write for input", async () => {
+  const reader = "(s) => ({ topic: s.priority })";
+  const { findings } = await check(STATE + chain([reader, `() => ({ urgency: "high" })`, reader]));
+  expect(findings).toMatchObject([{ at: "urgency", suggestion: undefined }]);
 });
 
 test("points at a declaration that makes no channel", async () => {

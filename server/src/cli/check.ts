@@ -1,8 +1,8 @@
-import type { Finding } from "../rules/finding";
 import { SEVERITIES } from "../rules/registry";
 import { analyse, summaryOf } from "./analyse";
 import type { CheckCommand } from "./arguments";
 import type { CheckFormat } from "./formats/checked";
+import { byPosition } from "./places";
 import type { Result } from "./result";
 
 const FORMATS: Record<CheckCommand["format"], () => Promise<CheckFormat>> = {
@@ -24,9 +24,4 @@ export async function check({ paths, format, failOn }: CheckCommand): Promise<Re
   });
   const failing = failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
   return { output, failed: findings.some(({ severity }) => failing.includes(severity)) };
-}
-
-function byPosition({ span: left }: Finding, { span: right }: Finding): number {
-  if (left.file === right.file) return left.start - right.start;
-  return left.file < right.file ? -1 : 1;
 }

@@ -57,6 +57,14 @@ export class Places {
   }
 }
 
+export function byPosition(
+  { span: left }: { span: Span },
+  { span: right }: { span: Span },
+): number {
+  if (left.file === right.file) return left.start - right.start;
+  return left.file < right.file ? -1 : 1;
+}
+
 function positionOf(offset: number, starts: readonly number[]): [line: number, column: number] {
   let [low, high] = [0, starts.length];
   while (high - low > 1) {

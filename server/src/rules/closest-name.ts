@@ -1,6 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { code } from "./wording";
 
+/** The name that was probably meant, and the sentences that end a message by saying so. */
+export interface Guess {
+  readonly suggestion?: string;
+  readonly hint: string;
+}
+
 /** The candidate that `name` is most likely a slip for, if any is near enough. */
 export function closestName(name: string, candidates: Iterable<string>): string | undefined {
   const typed = simplified(name);

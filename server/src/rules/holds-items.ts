@@ -1,6 +1,6 @@
 import type { Field } from "../model/field";
 import type { Graph } from "../model/graph";
-import { and, type Guard, or, satisfiable } from "../model/guard";
+import { and, or, satisfiable } from "../model/guard";
 import { memo, weakMemo } from "../model/memo";
 import type { Write } from "../model/task";
 import { Budget, withinLimits } from "../schedule/budget";
@@ -25,29 +25,22 @@ const writesAfterItems = weakMemo((graph: Graph) =>
 
 /** The writes to the field that some run makes in a later step than one that adds to it. */
 function searchWrites(topology: Topology, field: string): Set<Write> {
+  const writes = topology.writesTo.get(field) ?? [];
+  if (!writes.some(({ write }) => addsItems(write))) return new Set();
   const writesOf = memo((vertex: Vertex) => vertex.task.writes.filter(({ key }) => key === field));
-  const additionsOf = memo((vertex: Vertex): Guard[] =>
-    [
-      ...writesOf(vertex).filter(addsItems),
-      ...vertex.task.gaps.filter(({ hides }) => hides === "writes"),
-    ].map(({ when }) => when),
-  );
   const filled: Flag = {
     initially: false,
     after: (moment: Moment) => {
       const additions = moment.instances.flatMap((instance) =>
-        additionsOf(instance.vertex).map((when) => happens(moment, instance, when)),
+        writesOf(instance.vertex)
+          .filter(addsItems)
+          .map(({ when }) => happens(moment, instance, when)),
       );
       return or(isFlagged(moment, filled), someOf(additions));
     },
   };
   const watched = new Map(
-    topology.vertices
-      .map((vertex): [Vertex, Guard[]] => [
-        vertex,
-        [...writesOf(vertex).map(({ when }) => when), ...additionsOf(vertex)],
-      ])
-      .filter(([, guards]) => guards.length > 0),
+    writes.map(({ vertex }) => [vertex, writesOf(vertex).map(({ when }) => when)]),
   );
   const found = new Set<Write>();
   for (const moment of explore(searchFor(topology, { watched }, new Budget(), [filled]))) {

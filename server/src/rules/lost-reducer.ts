@@ -1,6 +1,6 @@
 import type { DeadField, Field, LostReducer } from "../model/field";
 import type { Graph } from "../model/graph";
-import { spanKey } from "../model/span";
+import { spanHolds } from "../model/span";
 import type { Finding, Related } from "./finding";
 
 const CAUSES: Record<LostReducer["cause"], string> = {
@@ -45,6 +45,7 @@ function consequence(field: Field | DeadField): string {
 
 function relatedTo({ at, attached }: LostReducer): Related[] {
   const cause = { span: at, message: "The reducer is lost here" };
-  if (!attached || spanKey(attached) === spanKey(at)) return [cause];
+  // The calls of one chain all start at one place.
+  if (!attached || spanHolds(at, attached.file, attached.start)) return [cause];
   return [cause, { span: attached, message: "The reducer is attached here" }];
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections";
 import { END, type Graph, START } from "../model/graph";
 import { anyOf, type Guard } from "../model/guard";
-import { closestName, didYouMean } from "./closest-name";
+import { closestName, didYouMean, type Guess } from "./closest-name";
 
 /** When a node of a given name is in the graph. Always, as far as one can tell, if some were not seen. */
 export function presenceIn(graph: Graph): (name: string) => Guard {
@@ -12,10 +12,7 @@ export function presenceIn(graph: Graph): (name: string) => Guard {
 }
 
 /** The destination that an unknown name probably stands for, and the sentence that says so. */
-export function meantName(
-  name: string,
-  candidates: readonly string[],
-): { suggestion?: string; hint: string } {
+export function meantName(name: string, candidates: readonly string[]): Guess {
   const suggestion = closestName(
     name,
     candidates.filter((candidate) => candidate !== name),

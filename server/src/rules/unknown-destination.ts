@@ -51,7 +51,9 @@ function messageOf(route: Route, node: string, graph: Graph): string {
   const target = route.to === END ? "`END`" : code(route.to);
   const unknown = `${target}, which is no node of ${code(graph.name)}`;
   if (route.unmapped) {
-    const fault = route.branch?.pathMap ? "is no key of its path map" : "is no destination";
+    const fault = route.branch?.pathMap
+      ? `is no key of its path map in ${code(graph.name)}`
+      : "is no destination";
     return `${source} can return ${target}, which ${fault}, so the run throws "Branch condition returned unknown or null destination".`;
   }
   if (!route.send) {

@@ -8,6 +8,8 @@ import type { EdgeOutline, FieldOutline, GapOutline, NodeOutline, Outline } from
 
 type Row = readonly string[];
 
+const WIDEST_COLUMN = 80;
+
 const ENDINGS: Record<PlayedRun["ending"], string> = {
   end: "END",
   repeat: "(repeats)",
@@ -22,6 +24,7 @@ export function graphText(outlines: readonly Outline[], summary: Summary): strin
 function blockOf(outline: Outline): string {
   const { name, prebuilt, file, line, fields, nodes, edges, gaps } = outline;
   const { run, ending } = outline.play();
+  const steps = `Steps of the longest run${outline.complete ? "" : ", as far as known"}`;
   const size = [
     prebuilt ?? [],
     counted(nodes.length, "node"),
@@ -38,7 +41,7 @@ function blockOf(outline: Outline): string {
         `→ ${same.map(targetOf).join(", ")}`,
       ]),
     ),
-    ...section("Steps of the longest run", [[`${formatRun(run)} → ${ENDINGS[ending]}`]]),
+    ...section(steps, [[`${formatRun(run)} → ${ENDINGS[ending]}`]]),
     ...section("Not followed", gaps.map(gapRow)),
   ].join("\n");
 }
@@ -49,7 +52,7 @@ function fieldRow({ name, channel, behaviour, writers }: FieldOutline): Row {
 
 function nodeRow({ name, kind, defer, reads, writes, complete }: NodeOutline): Row {
   const notes = [
-    kind !== "function" && kind,
+    kind !== "function" && `${kind} node`,
     defer && "deferred",
     reads.length > 0 && `reads ${reads.join(", ")}`,
     writes.length > 0 && `writes ${writes.join(", ")}`,
@@ -74,7 +77,7 @@ function section(heading: string, rows: readonly Row[]): string[] {
   );
   if (!widths) return [];
   const lines = rows.map((row) =>
-    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "),
+    row.map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, WIDEST_COLUMN))).join("  "),
   );
   return [`  ${heading}`, ...lines.map((line) => `    ${printable(line).trimEnd()}`)];
 }

@@ -2,12 +2,14 @@ import { edgesOf } from "../../ide/edges";
 import type { EdgeView } from "../../ide/graph-view";
 import { fieldsOf, fieldsTouchedBy, gapsOf, nodesOf, type Site } from "../../ide/sites";
 import { channelLabel } from "../../model/channel-facts";
+import { uniqueBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph, GraphNode } from "../../model/graph";
+import { spanKey } from "../../model/span";
 import type { Gap } from "../../model/task";
 import { type PlayedRun, playRun } from "../../schedule/play";
 import type { Summary } from "../analyse";
-import type { Place, Places } from "../places";
+import { byPosition, type Place, type Places } from "../places";
 
 /** What each format of `graph` is made from. */
 export interface Outline extends Place {
@@ -54,12 +56,13 @@ export interface GapOutline extends Place {
 export type GraphFormat = (outlines: readonly Outline[], summary: Summary) => string;
 
 export function outlineOf(site: Site, places: Places): Outline {
-  const gaps = gapsOf(site).map(({ node, hides, reason, span }) => ({
-    node,
-    hides,
-    reason,
-    ...places.of(span),
-  }));
+  // Variants of a graph can fail at one place for reasons that differ only in their callers.
+  const gaps = uniqueBy(
+    gapsOf(site),
+    ({ span, hides, node }) => `${spanKey(span)} ${hides} ${node}`,
+  )
+    .toSorted(byPosition)
+    .map(({ node, hides, reason, span }) => ({ node, hides, reason, ...places.of(span) }));
   const nodes = nodesOf(site).map(({ name, kind, defer }) => ({
     name,
     kind,
