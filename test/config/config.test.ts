@@ -94,6 +94,8 @@ describe("ignore", () => {
     [["app/(admin)/**"], "/project/app/(admin)/a.ts", true],
     [["app/[id]/**"], "/project/app/[id]/a.ts", true],
     [["données anciennes"], "/project/données anciennes/a.ts", true],
+    [["caf\u00e9"], "/project/cafe\u0301/a.ts", true],
+    [["cafe\u0301"], "/project/caf\u00e9/a.ts", true],
     [["legacy", "!legacy/keep.ts"], "/project/legacy/keep.ts", false],
     [["legacy", "!legacy/keep.ts"], "/project/legacy/drop.ts", true],
     [["**"], "/project-two/a.ts", false],

@@ -80,13 +80,16 @@ function readIgnore(node: Node, file: string): Config["ignores"] {
   const folder = file.slice(0, file.lastIndexOf("/") + 1);
   return (path) => {
     if (!path.startsWith(folder)) return false;
-    return globs.findLast(({ matches }) => matches(path.slice(folder.length)))?.negated === false;
+    // An accent can be stored composed or not, and both look the same.
+    const below = path.slice(folder.length).normalize();
+    return globs.findLast(({ matches }) => matches(below))?.negated === false;
   };
 }
 
 /** As in `.gitignore`, a bare name matches at any depth and a folder covers what is in it. */
 function matcherOf(glob: string): (path: string) => boolean {
   const path = glob
+    .normalize()
     .replaceAll("\\", "/")
     .replace(/\/+$/, "")
     // Picomatch would take the name of a route group, `(admin)`, for a regular expression.
