@@ -145,6 +145,16 @@ describe("the run", () => {
     );
   });
 
+  test("of a conflict ends in it, although a longer run would avoid it", () => {
+    const source = `new StateGraph({ x: Annotation() })
+      .addNode("a", () => ({ x: 1 }))
+      .addNode("b", () => (Math.random() > 0.5 ? { x: 2 } : new Command({ goto: "c" })), { ends: ["c"] })
+      .addNode("c", () => ({})).addEdge(START, "a").addEdge(START, "b").compile();`;
+    const played = view(source, { finding: view(source).findings[0].id });
+    expect(row(played, "x")).toBe("empty/nothing collides/failed");
+    expect(played.timeline.ending).toContain("throws");
+  });
+
   test("of a finding leads to its collision", () => {
     const source = `const write = () => ({ x: 1 });
       new StateGraph({ x: Annotation() })

@@ -99,7 +99,7 @@ export interface RoutePick {
 export interface Timeline<Place> {
   /** The id of the finding whose run this is. */
   readonly finding?: string;
-  /** The index of the step in which that finding happens. The run goes on past it. */
+  /** The index of the step in which that finding happens. A conflict's run ends there. */
   readonly findingStep?: number;
   /** `START → plan → web + wiki` */
   readonly trace: string;

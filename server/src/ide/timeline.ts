@@ -8,6 +8,7 @@ import type { Step } from "../schedule/run";
 import { cellsOf } from "./cells";
 import { canAll } from "./conditions";
 import { edgeId } from "./edges";
+import { playFinding } from "./finding-run";
 import type { RouteChoice, RoutePick, TaskView, Timeline } from "./graph-view";
 import { fieldsOf, type Site } from "./sites";
 import { wayTaken } from "./step-writes";
@@ -27,11 +28,11 @@ export function timelineOf<Place>(
   locate: (span: Span) => Place,
 ): Timeline<Place> {
   const graph = finding?.graph ?? fullestVariant(site);
-  const played = playRun(graph, finding ? { follow: finding.run } : { picks: byStep(picks) });
+  const played = finding ? playFinding(graph, finding) : playRun(graph, { picks: byStep(picks) });
   const steps = withStart(graph, played);
   const cells = cellsOf({ graph, fields: fieldsOf(site), steps, finding, locate });
   return {
-    findingStep: finding?.run && Math.min(finding.run.length, played.run.length),
+    findingStep: finding?.run?.length,
     trace: formatRun(played.run),
     steps: steps.map((step, index) => ({
       tasks: taskViews(step),
