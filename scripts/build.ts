@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { build, type BuildOptions, type OutputFile } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { slimTypeScript } from "./slim-typescript";
 
 const ROOT = join(__dirname, "..");
@@ -40,11 +40,20 @@ async function bundle(options: BuildOptions): Promise<void> {
     minify: !process.argv.includes("--readable"),
     write: false,
   });
-  outputFiles.forEach(write);
+  for (const { path, text } of outputFiles)
+    write(path, options.platform === "node" ? inAscii(text) : text);
+}
+
+/** esbuild leaves other characters in regular expressions, and one doubles a script in memory. */
+function inAscii(script: string): string {
+  return script.replace(
+    /[\x80-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Replaces the file in one step, so that a process that starts meanwhile never reads half of it. */
-function write({ path, text }: OutputFile): void {
+function write(path: string, text: string): void {
   const isProgram = text.startsWith("#!");
   // The launcher keys its code cache by the end of the bundle.
   const digest = `/* ${createHash("sha256").update(text).digest("hex").slice(0, 16)} */\n`;

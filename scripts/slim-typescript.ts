@@ -25,8 +25,21 @@ export function slimTypeScript(sourceFolder: string): Plugin {
         contents: slim(parse(path), membersUsedIn(sourceFolder)),
         resolveDir: dirname(path),
       }));
+      build.onLoad({ filter: /[\\/]server[\\/]src[\\/].*\.ts$/ }, ({ path }) => ({
+        contents: withInlinedKinds(readFileSync(path, "utf8")),
+        loader: "ts",
+      }));
     },
   };
+}
+
+/** A `switch` over numbers is a jump table; over members of an enum it is a look-up per case. */
+function withInlinedKinds(source: string): string {
+  const kinds = new Map(Object.entries(ts.SyntaxKind));
+  return source.replace(
+    /\bts\.SyntaxKind\.(\w+)/g,
+    (member, name: string) => `${kinds.get(name) ?? member}`,
+  );
 }
 
 function slim(script: ts.SourceFile, members: ReadonlySet<string>): string {

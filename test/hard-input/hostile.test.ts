@@ -32,9 +32,9 @@ test.each([
 ])("a file that is listed and then gives %s is named", (error, cause) => {
   const workspace = workspaceOf({ ...SAMPLE, "lost.ts": "" });
   const read = workspace.disk.read.bind(workspace.disk);
-  vi.spyOn(workspace.disk, "read").mockImplementation((file) => {
+  vi.spyOn(workspace.disk, "read").mockImplementation((file, into) => {
     if (file === workspace.path("lost.ts")) throw new Error(error);
-    return read(file);
+    return read(file, into);
   });
   expect(workspace.findings).toMatchObject([
     { rule: "concurrent-write" },

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { editorOn } from "../lsp/editor";
@@ -36,21 +36,21 @@ test("the cache is private, and V8 accepts it", () => {
   expect(statSync(file()).ino).toBe(written.ino);
 });
 
-test.each<[string, (data: Buffer) => Buffer]>([
-  ["emptied", () => Buffer.alloc(0)],
-  ["cut off", (data) => data.subarray(0, 100_000)],
-  ["damaged inside", (data) => data.fill(7, 5000, 50_000)],
-  [
-    "from another V8",
-    (data) => data.fill(0, 4, 8).fill(0, data.length / 2 + 4, data.length / 2 + 8),
-  ],
-])("a cache that is %s is replaced", (_name, spoil) => {
+test.each<[string, (data: Buffer) => Buffer, boolean]>([
+  ["emptied", () => Buffer.alloc(0), false],
+  ["damaged inside", (data) => data.fill(7, 5000, 50_000), false],
+  ["cut off, with its date kept", (data) => data.subarray(0, 100_000), true],
+  ["from another V8", (data) => data.fill(0, 4, 8), true],
+])("a cache that is %s is replaced", (_name, spoil, keepsDate) => {
   const { check, file } = setUp();
   check();
+  const { size, mtime } = statSync(file());
   const spoilt = spoil(readFileSync(file()));
   writeFileSync(file(), spoilt);
+  if (keepsDate) utimesSync(file(), mtime, mtime);
   check();
   expect(readFileSync(file()).equals(spoilt)).toBe(false);
+  expect(statSync(file()).size / size).toBeCloseTo(1, 1);
 });
 
 test("a folder that others can write to, or that cannot be made, is not used", () => {

@@ -37,7 +37,7 @@ test("a save of the same size in the same instant is noticed", () => {
   }
 });
 
-test("a file that cannot be used says why", () => {
+test("a file that cannot be used says why, and a pipe does not block", () => {
   const { sources, path, discover } = sourcesOnDisk(
     { "big.ts": " ".repeat(3 << 20), "deep.ts": "[".repeat(20_000), "gone.ts": "" },
     { "loop.ts": "loop.ts" },
@@ -50,7 +50,7 @@ test("a file that cannot be used says why", () => {
     ["deep.ts", { problem: expect.stringContaining("is nested deeper than the limit") }],
     ["gone.ts", { problem: "could not be read: no such file or directory" }],
     ["loop.ts", { problem: "could not be read: too many symbolic links encountered" }],
-    ["pipe.ts", { problem: "is not a regular file" }],
+    ["pipe.ts", { text: "" }],
   ]);
 });
 

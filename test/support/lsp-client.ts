@@ -203,7 +203,7 @@ export class LspClient {
   }
 
   private documentOf(name: string): TextDocument {
-    const read = (): string => textOf(readContent(DISK, join(this.root, name), undefined)) ?? "";
+    const read = (): string => textOf(readContent(DISK, join(this.root, name))) ?? "";
     return this.documents.get(name) ?? TextDocument.create(this.uri(name), "typescript", 0, read());
   }
 

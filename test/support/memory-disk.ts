@@ -34,8 +34,8 @@ export class MemoryDisk implements FileSystem {
     return new Map((this.folders.get(folder) ?? missing(folder)).entries);
   }
 
-  read(file: string) {
-    return (this.files.get(file) ?? missing(file)).bytes;
+  read(file: string, into: Buffer) {
+    return (this.files.get(file) ?? missing(file)).bytes.copy(into);
   }
 
   realPath(path: string) {

@@ -8,6 +8,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
@@ -15,15 +16,19 @@ import { isAbsolute, join } from "node:path";
 
 /** Enough for a few versions of the command and of Node side by side. */
 const KEPT_FILES = 8;
+/**
+ * V8 crashes on damaged bytecode. A finished file is given this date, which any later write takes
+ * away, so no checksum has to be computed at every start.
+ */
+const SEAL = new Date("2000-01-01T00:00:00Z");
 
 export function readCodeCache(key: string): Buffer | undefined {
   try {
     const folder = cacheFolder();
-    if (!isPrivate(folder)) return undefined;
-    const stored = readFileSync(join(folder, key));
-    // V8 crashes on damaged bytecode. Comparing two copies is faster than loading a checksum.
-    const data = stored.subarray(0, stored.length / 2);
-    return data.equals(stored.subarray(data.length)) ? data : undefined;
+    const file = join(folder, key);
+    return isPrivate(folder) && statSync(file).mtimeMs === SEAL.getTime()
+      ? readFileSync(file)
+      : undefined;
   } catch {
     return undefined;
   }
@@ -36,9 +41,9 @@ export function writeCodeCache(key: string, create: () => Buffer): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
     if (!isPrivate(folder)) return;
-    const data = create();
     const temporary = join(folder, `${key}.${process.pid}`);
-    writeFileSync(temporary, Buffer.concat([data, data]), { mode: 0o600 });
+    writeFileSync(temporary, create(), { mode: 0o600, flush: true });
+    utimesSync(temporary, SEAL, SEAL);
     renameSync(temporary, join(folder, key));
     removeOldest(folder);
   } catch {
@@ -61,6 +66,6 @@ function isPrivate(folder: string): boolean {
 function removeOldest(folder: string): void {
   const newestFirst = readdirSync(folder)
     .map((name) => join(folder, name))
-    .sort((left, right) => statSync(right).mtimeMs - statSync(left).mtimeMs);
+    .sort((left, right) => statSync(right).ctimeMs - statSync(left).ctimeMs);
   for (const file of newestFirst.slice(KEPT_FILES)) rmSync(file);
 }

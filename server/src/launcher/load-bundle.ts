@@ -4,6 +4,8 @@ import type * as V8 from "node:v8";
 import { Script } from "node:vm";
 import { readCodeCache, writeCodeCache } from "./code-cache";
 
+const WRAPPER = "(function (module, require, __filename, __dirname) {";
+
 type ModuleFunction = (
   module: { exports: unknown },
   load: NodeJS.Require,
@@ -13,11 +15,9 @@ type ModuleFunction = (
 
 /** Runs a CommonJS bundle as `require` would, but from cached bytecode where there is some. */
 export function loadBundle(filename: string): unknown {
-  const text = readFileSync(filename, "utf8");
-  const source = `(function (module, require, __filename, __dirname) {${text}})`;
-  // The build ends each bundle with a comment that holds its digest.
-  const digest = text.slice(text.lastIndexOf("/*")).replace(/\W/g, "");
-  const key = `${digest}-${process.versions.v8}-${process.arch}`;
+  const text = readFileSync(filename, "ascii");
+  const source = `${WRAPPER}${text}})`;
+  const key = cacheKeyOf(text);
   const cachedData = readCodeCache(key);
   let script = cachedData && new Script(source, { filename, cachedData });
   if (script?.cachedDataRejected !== false) {
@@ -29,6 +29,23 @@ export function loadBundle(filename: string): unknown {
   return module.exports;
 }
 
+/** V8 takes only bytecode that was made by its own version, and under the same flags. */
+function cacheKeyOf(bundle: string): string {
+  // The build ends each bundle with a comment that holds its digest.
+  const digest = bundle.slice(bundle.lastIndexOf("/*"));
+  const parts = [
+    digest,
+    process.versions.v8,
+    process.arch,
+    process.env["NODE_OPTIONS"],
+    ...process.execArgv,
+  ];
+  return parts
+    .join("-")
+    .replace(/[^\w.-]/g, "")
+    .slice(0, 200);
+}
+
 /**
  * V8 compiles a function when it is first called. Compiling all of them at once gives a cache that
  * serves every command and can be written at the start, before an editor has a chance to kill us.
@@ -37,7 +54,8 @@ function compileWhole(source: string, filename: string): Script {
   const v8 = require("node:v8") as typeof V8;
   v8.setFlagsFromString("--no-lazy");
   try {
-    return new Script(source, { filename });
+    // With the origin of a rejected attempt, V8 would hand back that attempt's lazy script.
+    return new Script(source, { filename, columnOffset: -WRAPPER.length });
   } finally {
     v8.setFlagsFromString("--lazy");
   }

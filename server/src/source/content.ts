@@ -1,9 +1,16 @@
-import type { FileSystem, Stat } from "./file-system";
+import type { FileSystem } from "./file-system";
 import type { SourceProblem } from "./project";
 
 const SIZE_LIMIT_MB = 2;
 const SIZE_LIMIT = SIZE_LIMIT_MB * 1024 * 1024;
 const TOO_LARGE = `is larger than the limit of ${SIZE_LIMIT_MB} MB`;
+
+/** By the first two bytes of a byte order mark. */
+const MARKED_ENCODINGS = new Map([
+  [0xefbb, "utf-8"],
+  [0xfffe, "utf-16le"],
+  [0xfeff, "utf-16be"],
+]);
 
 /** One version of a file. What is derived from the text is cached by this object's identity. */
 export type Content = SourceText | SourceProblem;
@@ -17,12 +24,16 @@ export function contentOfText(file: string, text: string): Content {
   return text.length > SIZE_LIMIT ? { file, problem: TOO_LARGE } : { file, text };
 }
 
-export function readContent(disk: FileSystem, file: string, stat: Stat | undefined): Content {
-  if (stat && stat.size > SIZE_LIMIT) return { file, problem: TOO_LARGE };
-  // Reading a pipe or a device could block for ever.
-  if (stat && stat.kind !== "file") return { file, problem: "is not a regular file" };
+/** Shared by all reads: for thousands of small files, asking for sizes and buffers is half the time. */
+let scratch: Buffer | undefined;
+
+export function readContent(disk: FileSystem, file: string): Content {
+  scratch ??= Buffer.allocUnsafeSlow(SIZE_LIMIT + 1);
   try {
-    return { file, text: decode(disk.read(file)) };
+    const length = disk.read(file, scratch);
+    return length > SIZE_LIMIT
+      ? { file, problem: TOO_LARGE }
+      : { file, text: decode(scratch, length) };
   } catch (error) {
     return unreadable(file, error);
   }
@@ -44,11 +55,10 @@ export function isSameContent(left: Content, right: Content): boolean {
   return "problem" in right && left.problem === right.problem;
 }
 
-const UTF8 = new TextDecoder();
-
 /** Drops the byte order mark, as editors do, so that offsets agree with theirs. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return UTF8.decode(bytes);
+function decode(bytes: Buffer, length: number): string {
+  const encoding = length >= 2 && MARKED_ENCODINGS.get(bytes.readUInt16BE());
+  return encoding
+    ? new TextDecoder(encoding).decode(bytes.subarray(0, length))
+    : bytes.toString("utf8", 0, length);
 }

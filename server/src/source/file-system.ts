@@ -1,4 +1,12 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { normalizePath } from "./paths";
 
 /** The disk, or what stands in for it in a test. Every method may throw as Node's would. */
@@ -6,7 +14,8 @@ export interface FileSystem {
   /** Follows symbolic links. */
   stat(path: string): Stat | undefined;
   list(folder: string): ReadonlyMap<string, EntryKind>;
-  read(file: string): Buffer;
+  /** Fills the buffer from the start of the file, as far as both go. Gives the count of bytes. */
+  read(file: string, into: Buffer): number;
   realPath(path: string): string;
 }
 
@@ -28,7 +37,19 @@ export const DISK: FileSystem = {
     const entries = readdirSync(folder, { withFileTypes: true });
     return new Map(entries.map((entry) => [entry.name, kindOf(entry)]));
   },
-  read: (file) => readFileSync(file),
+  read(file, into) {
+    // Else a pipe that is named like a source file would block for ever.
+    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      for (let length = 0; ;) {
+        const count = readSync(descriptor, into, length, into.length - length, null);
+        if (count === 0) return length;
+        length += count;
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  },
   realPath: (path) => normalizePath(realpathSync.native(path)),
 };
 

@@ -10,12 +10,13 @@ const CLOCK_TICK_MS = 50;
 export type Listing = ReadonlyMap<string, EntryKind> | SourceProblem;
 
 interface SeenFile {
-  stamp: string | undefined;
-  readonly content: Content;
+  /** Taken at the first refresh, which a command that runs once never needs. */
+  stamp?: string;
+  content: Content;
 }
 
 interface SeenFolder {
-  stamp: string | undefined;
+  stamp?: string;
   listing?: Listing;
   /** What single names were found to be, with links followed. */
   readonly probes: Map<string, EntryKind | undefined>;
@@ -89,13 +90,12 @@ export class Files {
     const seen = this.seenFiles.get(file);
     if (!seen) return;
     const stat = this.stat(file);
-    if (seen.stamp !== undefined && seen.stamp === stampOf(stat)) return;
-    const now = this.read(file);
-    if (isSameContent(seen.content, now.content)) {
-      seen.stamp = now.stamp;
-      this.seenFiles.set(file, seen);
-      return;
-    }
+    const stamp = stampOf(stat);
+    if (stamp !== undefined && stamp === seen.stamp) return;
+    seen.stamp = stamp;
+    const content = readContent(this.disk, file);
+    if (isSameContent(seen.content, content)) return;
+    seen.content = content;
     if (!stat) this.seenFiles.delete(file);
     if (!this.buffers.has(file)) this.noteChange(!isSource(file));
   }
@@ -118,8 +118,7 @@ export class Files {
   }
 
   private read(file: string): SeenFile {
-    const stat = this.stat(file);
-    const seen = { stamp: stampOf(stat), content: readContent(this.disk, file, stat) };
+    const seen = { content: readContent(this.disk, file) };
     this.seenFiles.set(file, seen);
     if (!isSource(file)) this.settings.add(file);
     return seen;
@@ -150,7 +149,7 @@ export class Files {
   private seenFolder(folder: string): SeenFolder {
     let seen = this.seenFolders.get(folder);
     if (!seen) {
-      seen = { stamp: stampOf(this.stat(folder)), probes: new Map() };
+      seen = { probes: new Map() };
       this.seenFolders.set(folder, seen);
     }
     return seen;

@@ -3,7 +3,7 @@ import { type Deployment, deploymentsIn } from "./deployments";
 import { Discovery, type Inventory } from "./discovery";
 import type { Files } from "./files";
 import { Importers } from "./importers";
-import { LANGGRAPH_JSON, PACKAGE_MARKERS } from "./manifests";
+import { isPackage, LANGGRAPH_JSON, PACKAGE_MARKERS } from "./manifests";
 import { memo } from "../model/memo";
 import { Packages } from "./packages";
 import { childOf, foldersUpFrom, isWithin, nameOf, normalizePath, parentOf } from "./paths";
@@ -64,8 +64,15 @@ export class Layout {
   );
 
   readonly versionsOf = memo((name: string) =>
-    memo((folder: string) => versionIn(this.files, folder, name)),
+    memo((folder: string) => versionIn(this.files, this.packagesUpFrom(folder), name)),
   );
+
+  /** The folders that can declare or install a dependency. */
+  private readonly packagesUpFrom = memo((folder: string): readonly string[] => {
+    const parent = parentOf(folder);
+    const outer = parent === folder ? [] : this.packagesUpFrom(parent);
+    return isPackage(this.files, folder) ? [folder, ...outer] : outer;
+  });
 
   private isCommon(folder: string): boolean {
     return parentOf(folder) === folder || this.commons.some((common) => isWithin(common, folder));

@@ -28,6 +28,11 @@ export function isManifestName(name: string): boolean {
   return MANIFEST_NAMES.has(name) || TSCONFIG_NAME.test(name);
 }
 
+/** Whether the folder has dependencies of its own, declared or installed. */
+export function isPackage(files: Files, folder: string): boolean {
+  return [...PACKAGE_MARKERS, "node_modules"].some((name) => files.kind(childOf(folder, name)));
+}
+
 /** What can be made out in the file, even if it is broken. Nothing if it does not exist. */
 export function readManifest(files: Files, file: string): unknown {
   return files.kind(file) === "file" ? parseManifest(files.content(file)).value : undefined;

@@ -26,10 +26,22 @@ function parseText(file: string, text: string): ts.SourceFile {
   };
   nodesLeft = SPARE_NODES + NODES_PER_CHARACTER * text.length;
   try {
-    return ts.createSourceFile(file, text, options, true);
+    return withParents(ts.createSourceFile(file, text, options));
   } finally {
     nodesLeft = Infinity;
   }
+}
+
+/** TypeScript can do this too, in three times as long. Long chains rule out recursion. */
+function withParents(tree: ts.SourceFile): ts.SourceFile {
+  const pending: ts.Node[] = [];
+  let parent: ts.Node | undefined = tree;
+  const adopt = (child: ts.Node): void => {
+    (child as { parent?: ts.Node }).parent = parent;
+    if (!ts.isTokenKind(child.kind)) pending.push(child);
+  };
+  for (; parent; parent = pending.pop()) ts.forEachChild(parent, adopt);
+  return tree;
 }
 
 function problemOf(error: unknown): string {

@@ -1,7 +1,7 @@
 /** Paths are absolute and use `/`, also on Windows, where they start with `C:/` or `//host/`. */
 import { posix } from "node:path";
 
-const ROOT = /^(?:[A-Z]:\/|\/\/[^/]+\/[^/]+\/?|\/)/;
+const WINDOWS_ROOT = /^(?:[A-Z]:\/|\/\/[^/]+\/[^/]+\/?)/;
 const SOURCE_NAME = /\.(?:[cm]?[jt]s|[jt]sx)$/;
 const DECLARATION_NAME = /\.d\.[cm]?ts$/;
 
@@ -67,5 +67,6 @@ export function withoutExtension(path: string): string {
 }
 
 function rootOf(path: string): string {
-  return ROOT.exec(path)?.[0] ?? "";
+  if (path[0] === "/" && path[1] !== "/") return "/";
+  return WINDOWS_ROOT.exec(path)?.[0] ?? "";
 }

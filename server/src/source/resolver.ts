@@ -3,7 +3,7 @@ import { sourceOfOutput } from "./build-output";
 import { textOf } from "./content";
 import type { Files } from "./files";
 import { applyImportMap, type ImportMap, importMapIn } from "./import-maps";
-import { DENO_CONFIGS, PACKAGE_JSON, PACKAGE_MARKERS } from "./manifests";
+import { DENO_CONFIGS, isPackage, PACKAGE_JSON } from "./manifests";
 import { memo } from "../model/memo";
 import type { Packages } from "./packages";
 import { childOf, isDeclaration, isInstalled, nameOf, parentOf } from "./paths";
@@ -74,10 +74,8 @@ export class Resolver {
   private readonly scopeOf = memo((folder: string): Scope => {
     const configs = this.tsconfigs.around(folder);
     const parent = parentOf(folder);
-    const isPackage = [...PACKAGE_MARKERS, "node_modules"].some((name) =>
-      this.files.kind(childOf(folder, name)),
-    );
-    const outer = isPackage || parent === folder ? undefined : this.scopeOf(parent);
+    const outer =
+      isPackage(this.files, folder) || parent === folder ? undefined : this.scopeOf(parent);
     const isSame = (others: readonly Tsconfig[]): boolean =>
       others.length === configs.length && others.every((other, index) => other === configs[index]);
     if (outer && isSame(outer.configs)) return outer;

@@ -10,15 +10,19 @@ import {
   readManifest,
   stringAt,
 } from "./manifests";
-import { childOf, foldersUpFrom, parentOf } from "./paths";
+import { childOf, parentOf } from "./paths";
 
 /**
- * The version of a package for the files of a folder: the installed one, else the lowest that the
+ * The version of a package in the nearest of these folders: the installed one, else the lowest that the
  * nearest declaration allows. One that is installed further up for another project is passed over.
  */
-export function versionIn(files: Files, start: string, name: string): LibraryVersion | undefined {
+export function versionIn(
+  files: Files,
+  folders: readonly string[],
+  name: string,
+): LibraryVersion | undefined {
   let declared: string | undefined;
-  for (const folder of foldersUpFrom(start)) {
+  for (const folder of folders) {
     const manifest = childOf(folder, `node_modules/${name}/${PACKAGE_JSON}`);
     const installed = stringAt(readManifest(files, manifest), "version");
     if (installed && (declared === undefined || allows(declared, installed))) {
