@@ -25,6 +25,8 @@ export interface CommandParts {
   readonly graph?: Written | undefined;
   /** The tool that returned it. */
   readonly tool?: string | undefined;
+  /** Set on one that the library's own code makes. */
+  readonly through?: "library";
 }
 
 export class Command extends Native {

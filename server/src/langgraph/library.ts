@@ -20,14 +20,15 @@ import {
   attachByCall,
   messagesZodMeta,
   messagesZodState,
+  META_REGISTRY,
   ZOD_REGISTRY,
-  ZodNamespace,
 } from "./state/zod";
+import { ZodNamespace } from "./state/zod-namespace";
 import { ROOT_CHANNEL } from "./tasks/results";
 
 const LANGGRAPH = /^@langchain\/langgraph(\/(web|channels|prebuilt|zod))?$/;
 const LANGCHAIN = /^(langchain|@langchain\/core\/(tools|runnables)|langchain\/tools)$/;
-const AGENT_KITS = /^(deepagents|@langchain\/langgraph-(supervisor|swarm))$/;
+const AGENT_KITS = /^(deepagents(\/(node|browser))?|@langchain\/langgraph-(supervisor|swarm))$/;
 const ZOD = /^zod(\/(v3|v4|mini|v4-mini|v4\/mini))?$/;
 const TRACING = /^langsmith(\/traceable)?$/;
 
@@ -46,6 +47,7 @@ export function createLibrary(reading: Reading): Library {
       if (!known.has(key)) known.set(key, packageExport(reading, source, name));
       return known.get(key);
     },
+    effectfulMethods: new Set(["invoke", "stream"]),
     unknownCall: (callee, method, call) => unknownCall(reading, callee, method, call),
   };
 }
@@ -66,7 +68,9 @@ function packageExport(reading: Reading, source: string, name: string): Value | 
       stateSchemaExport(name) ??
       channelClass(name))
     : undefined;
-  return own ?? toolExport(reading, name) ?? runnableExport(name) ?? agentExport(reading, name);
+  return (
+    own ?? toolExport(reading, name) ?? runnableExport(name) ?? agentExport(reading, name, source)
+  );
 }
 
 function zodExport(
@@ -80,9 +84,9 @@ function zodExport(
     : /\/(v4|mini)|zod@\W?4/.test(specifier)
       ? 4
       : undefined;
-  const major =
-    named ?? run.project.zodMajor(from) ?? (run.project.libraryVersion(from)[0] >= 1 ? 4 : 3);
-  const namespace = new ZodNamespace(major >= 4 ? 4 : 3);
+  const known = named ?? run.project.zodMajor(from);
+  const isNew = known === undefined ? run.project.libraryVersion(from)[0] >= 1 : known >= 4;
+  const namespace = new ZodNamespace({ major: isNew ? 4 : 3, isGuessed: known === undefined });
   return name === "*" ? namespace : namespace.member(name);
 }
 
@@ -121,8 +125,9 @@ function graphExport(reading: Reading, name: string): Value | undefined {
     case "MessagesZodMeta":
       return messagesZodMeta(run);
     case "registry":
-    case "schemaMetaRegistry":
       return ZOD_REGISTRY;
+    case "schemaMetaRegistry":
+      return META_REGISTRY;
     case "withLangGraph":
       return builtin(attachByCall);
     case "task":

@@ -6,7 +6,7 @@ export const NEWEST_VERSION: LibraryVersion = [1, 7, 5];
 
 const FIRST_VERSIONS = {
   defer: [0, 3, 0],
-  agentSends: [0, 3, 0],
+  agentHooks: [0, 3, 0],
   zod4: [0, 4, 0],
   channelsImport: [1, 0, 0],
   lastValueDefault: [1, 0, 0],

@@ -20,8 +20,6 @@ export interface Blueprint {
   readonly gaps: Gap[];
   readonly faults: Fault[];
   defaultErrorHandler?: Value | undefined;
-  /** Set where the model that a prebuilt agent is given calls one tool at a time. */
-  serialTools?: boolean;
 }
 
 export interface NodePlan extends Name {

@@ -1,7 +1,16 @@
 import type { Interpreter } from "../../evaluate/interpreter";
-import { ownValue } from "../../evaluate/objects";
+import { objectOf, ownValue } from "../../evaluate/objects";
+import { ANY } from "../../evaluate/shape";
 import { shapeOfValue } from "../../evaluate/type-reader";
-import { argument, type Call, isCallable, type Unknown, type Value } from "../../evaluate/values";
+import {
+  argument,
+  type Call,
+  isCallable,
+  type ObjectValue,
+  type Unknown,
+  type Value,
+} from "../../evaluate/values";
+import { mayBeSet, option, writtenArgument } from "../arguments";
 import { Lambda, Runnable, sequence } from "../runnables";
 
 /** The options that turn parallel tool calls off, each with the value that does. */
@@ -9,7 +18,11 @@ const SERIAL_OPTIONS = new Map([
   ["parallel_tool_calls", false],
   ["parallelToolCalls", false],
   ["disable_parallel_tool_use", true],
+  ["disableParallelToolUse", true],
 ]);
+
+/** The keys under which a model, or more of its options, are given. */
+const NESTED_OPTIONS = /model|llm|kwargs|settings|options|config|choice/i;
 
 /** Options within options that are searched for them. */
 const DEPTH = 4;
@@ -25,10 +38,14 @@ export class ModelSettings {
   }
 
   noteCall(model: Unknown, { run, args }: Call): void {
-    if (isSerialModel(run, model) || args.slice(1).some((options) => isSerialModel(run, options)))
-      this.hasSerial = true;
-    else
-      this.hasParallel ||= lineage(model).some(({ term }) => term.derivation?.key === "bindTools");
+    if ([model, ...args.slice(1)].some((part) => isSerialModel(run, part))) this.note(true);
+    else if (hasTools(model)) this.note(false);
+  }
+
+  /** Notes a model that can call tools. */
+  note(isSerial: boolean): void {
+    if (isSerial) this.hasSerial = true;
+    else this.hasParallel = true;
   }
 }
 
@@ -39,20 +56,33 @@ export function isSerialModel(run: Interpreter, value: Value, depth = 0): boolea
   return (
     options.length > 0 &&
     options.every(({ value: single }) => {
-      if (single.kind === "unknown") {
-        return lineage(single).some(({ from }) =>
-          from?.args.some((given) => isSerialModel(run, given, depth + 1)),
-        );
-      }
-      if (single.kind !== "object") return false;
-      return [...single.properties].some(([key, entries]) => {
-        if (entries.some((entry) => entry.source ?? entry.getter)) return false;
-        const held = ownValue(run, entries);
-        if (!SERIAL_OPTIONS.has(key))
-          return held.kind !== "lazy" && isSerialModel(run, held, depth + 1);
-        const setting = run.single(held);
-        return setting?.kind === "primitive" && setting.value === SERIAL_OPTIONS.get(key);
-      });
+      if (single.kind === "object") return hasSerialOption(run, single, depth);
+      return (
+        single.kind === "unknown" &&
+        ingredients(single).some((given) => isSerialModel(run, given, depth + 1))
+      );
+    })
+  );
+}
+
+function hasSerialOption(run: Interpreter, options: ObjectValue, depth: number): boolean {
+  return [...options.properties].some(([key, entries]) => {
+    if (entries.some((entry) => entry.source ?? entry.getter)) return false;
+    if (!SERIAL_OPTIONS.has(key))
+      return NESTED_OPTIONS.test(key) && isSerialModel(run, ownValue(run, entries), depth + 1);
+    const setting = run.single(ownValue(run, entries));
+    return setting?.kind === "primitive" && setting.value === SERIAL_OPTIONS.get(key);
+  });
+}
+
+/** Whether tools are bound to it, or to a model that it pipes into. */
+function hasTools(model: Unknown, depth = 0): boolean {
+  if (lineage(model).some(({ term }) => term.derivation?.key === "bindTools")) return true;
+  return (
+    depth < DEPTH &&
+    ingredients(model).some((given) => {
+      const known = given.kind === "lazy" ? given.result : given;
+      return known?.kind === "unknown" && hasTools(known, depth + 1);
     })
   );
 }
@@ -63,25 +93,29 @@ export function modelMethod(
   method: string | undefined,
   call: Call,
 ): Value | undefined {
-  const { run } = call;
-  const given = argument(call, 0);
-  if (method === "withStructuredOutput" && !includesRaw(call)) {
-    const reason = "the model's output has no schema that can be read";
-    return new Lambda(({ node }) => {
-      run.mayThrow();
-      return run.unknown({ kind: "data", reason, node }, () =>
-        run.single(given)?.kind === "native" ? shapeOfValue(run, given) : { kind: "any" },
-      );
-    });
-  }
-  const next = method === "pipe" ? run.single(given) : undefined;
+  if (method === "withStructuredOutput") return structuredModel(call);
+  const next = method === "pipe" ? call.run.single(argument(call, 0)) : undefined;
   const isFollowed = next && (next instanceof Runnable || isCallable(next));
   return isFollowed && callee.from ? sequence([callee.from.owner, next]) : undefined;
 }
 
-function includesRaw(call: Call): boolean {
-  const options = call.run.single(argument(call, 1));
-  return options?.kind === "object" && options.properties.has("includeRaw");
+function structuredModel(made: Call): Value {
+  const { run } = made;
+  const schema = argument(made, 0);
+  const reason = "the model's output has no schema that can be read";
+  return new Lambda(({ node }) => {
+    run.mayThrow();
+    const parsed = run.unknown({ kind: "data", reason, node }, () =>
+      run.single(schema)?.kind === "native" ? shapeOfValue(run, schema) : ANY,
+    );
+    const includesRaw = mayBeSet(run, option(run, writtenArgument(made, 1), "includeRaw"));
+    return includesRaw ? objectOf(run, { raw: run.unknown(), parsed }, node) : parsed;
+  });
+}
+
+/** The arguments of all the calls that led to the unknown. */
+function ingredients(value: Unknown): Value[] {
+  return lineage(value).flatMap(({ from }) => from?.args ?? []);
 }
 
 /** The unknown, and those that it was got from by members and calls. */

@@ -92,12 +92,21 @@ export function channelFromOptions(
 ): FieldSpec {
   const reducer = option(run, options, "reducer") ?? option(run, options, "value");
   const given = option(run, options, "default");
-  if (reducer)
-    return { channel: { class: "BinaryOperatorAggregate" }, reducer, shape, ...initialOf(given) };
+  if (reducer) {
+    const channel = { class: "BinaryOperatorAggregate" as const };
+    return { channel, reducer, shape, ...initialOf(given), flaw: flawOfDefault(run, given) };
+  }
   return {
     ...lastValue(shape, given ? { kind: "ignored-default", text: defaultText(given) } : ABSENT),
     defaultValue: given?.value,
   };
+}
+
+function flawOfDefault(run: Interpreter, factory: Written | undefined): string | undefined {
+  const kind = factory && run.single(factory.value)?.kind;
+  return kind === "primitive" || kind === "list" || kind === "object"
+    ? "has a `default` that is not a function, so building the state throws a `TypeError`"
+    : undefined;
 }
 
 export function messagesAnnotation(run: Interpreter): Value {

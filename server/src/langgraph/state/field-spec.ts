@@ -1,8 +1,10 @@
-import type ts from "typescript";
+import ts from "typescript";
 import { ANY, type LazyShape } from "../../evaluate/shape";
-import { excerpt, isFunctionNode, unwrap } from "../../evaluate/syntax";
+import { excerpt, isFunctionNode, spanOf, unwrap } from "../../evaluate/syntax";
 import { Native, type Value } from "../../evaluate/values";
-import type { Channel, Declaration, Initial, LostReducer } from "../../model/field";
+import type { Channel, Declaration, Initial, LostReducer, Reducer } from "../../model/field";
+import type { Fault } from "../../model/graph";
+import { type LibraryVersion, supports } from "../../model/version";
 import type { Written } from "../arguments";
 
 /** What a schema says of one field, before its reducer is classified. */
@@ -19,6 +21,10 @@ export interface FieldSpec {
   readonly declaration?: Declaration | undefined;
   /** Two schemas may share a key that has this same channel instance. */
   readonly instance?: object | undefined;
+  /** A Zod `.default()`, which counts only where the library parses the input with it. */
+  readonly inputDefault?: Written | undefined;
+  /** Why the library throws on this declaration, as a clause that follows the field's name. */
+  readonly flaw?: string | undefined;
 }
 
 export interface ReducerSource {
@@ -37,7 +43,7 @@ export interface LostSource {
 export class LibraryReducer extends Native {
   constructor(
     readonly name: string,
-    readonly merges: "messages" | "merge" | "newest" | "broken",
+    readonly merges: Reducer["kind"],
   ) {
     super();
   }
@@ -73,14 +79,47 @@ export function lastValue(shape: LazyShape = () => ANY, initial: Initial = ABSEN
 }
 
 /** A default as users think of it: `[]` for `() => []`. */
-export function defaultText({ node }: Written): string {
-  const bare = unwrap(node as ts.Expression);
+export function defaultText({ node, value }: Written): string {
+  const known = value.kind === "lazy" ? value.result : value;
+  const bare = known?.kind === "closure" ? known.node : unwrap(node as ts.Expression);
   const body = isFunctionNode(bare) ? bare.body : undefined;
-  return excerpt(body && !("statements" in body) ? unwrap(body) : bare);
+  const result = body && ts.isBlock(body) ? onlyResult(body) : body;
+  return excerpt(unwrap(result ?? (node as ts.Expression)));
+}
+
+function onlyResult({ statements: [first] }: ts.Block): ts.Expression | undefined {
+  return first && ts.isReturnStatement(first) ? first.expression : undefined;
+}
+
+/** A channel with a reducer takes `undefined` for having no value. */
+export function withoutUndefinedStart(spec: FieldSpec): FieldSpec {
+  const { reducer, initial } = spec;
+  const isUndefined =
+    initial.kind === "undefined" || (initial.kind === "default" && initial.text === "undefined");
+  return reducer && isUndefined ? { ...spec, initial: ABSENT } : spec;
 }
 
 export function initialOf(given: Written | undefined): Pick<FieldSpec, "initial" | "defaultValue"> {
   return given
     ? { initial: { kind: "default", text: defaultText(given) }, defaultValue: given.value }
     : { initial: ABSENT };
+}
+
+/** Before 1.0 a `LastValue` has no default. */
+export function withoutOldDefault(spec: FieldSpec, version: LibraryVersion): FieldSpec {
+  const { channel, initial } = spec;
+  const isIgnored =
+    channel.class === "LastValue" &&
+    initial.kind === "default" &&
+    !supports(version, "lastValueDefault");
+  return isIgnored ? { ...spec, initial: { kind: "ignored-default", text: initial.text } } : spec;
+}
+
+/** A field that makes the library throw. Its channel is not known, so nothing else is said of it. */
+export function flawed(flaw: string): FieldSpec {
+  return { ...lastValue(), channel: { class: "unknown" }, flaw };
+}
+
+export function fieldFault(field: string, flaw: string, node: ts.Node): Fault {
+  return { kind: "bad-schema", message: `\`${field}\` ${flaw}.`, span: spanOf(node), field };
 }

@@ -5,7 +5,7 @@ import type { Fault } from "../../model/graph";
 import { supports } from "../../model/version";
 import { option, type Written, writtenArgument } from "../arguments";
 import { AnnotationRoot, typeArgument } from "./channels";
-import type { FieldSpec } from "./field-spec";
+import { defaultText, type FieldSpec } from "./field-spec";
 import {
   isSchemaObject,
   readLegacyChannels,
@@ -42,7 +42,8 @@ export function readConstructor(context: SchemaContext, call: Call): GraphSchema
       : undefined;
   };
   const channels = schemaAt(first, "channels");
-  if (channels) return { state: readLegacyChannels(context, channels, typeArgument(call)) };
+  if (channels && !schemaAt(first, "input"))
+    return { state: readLegacyChannels(context, channels, typeArgument(call)) };
   const isNew = supports(version, "stateOption");
   const named = schemaAt(first, "state");
   const isIgnored = named && !isNew && run.single(named.value) instanceof AnnotationRoot;
@@ -56,11 +57,17 @@ export function readConstructor(context: SchemaContext, call: Call): GraphSchema
     (isOptions ? schemaAt(first, "input") : undefined) ??
     named ??
     first;
-  return {
+  const schemas = {
     state: readSchema(context, state),
     input: input && readSchema(context, input),
     output: output && readSchema(context, output),
   };
+  if (isIgnored && state === named) {
+    const message =
+      "Before 1.1.2 the `state` option takes only a Zod object, so the constructor throws: Invalid StateGraph input.";
+    schemas.state.faults.push({ kind: "bad-schema", message, span: spanOf(state.node) });
+  }
+  return schemas;
 }
 
 /** The graph's channels: the first declaration of a key is kept, and a later one may clash with it. */
@@ -82,7 +89,29 @@ export function mergeSchemas(
         faults.push(clash(name, kept.spec, spec, schema));
     }
   }
-  return { fields, faults };
+  const [state, input] = ["state", "input"].map(
+    (wanted) => schemas.find(([, origin]) => origin === wanted)?.[0],
+  );
+  const parser = input && input.style !== "annotation" ? input : state;
+  // The state stands in for a missing input with every field optional, where Zod 3 fills in nothing.
+  if (parser && (parser === input || parser.style === "zod4"))
+    fillFromInput(fields, parser, input ?? parser);
+  return { fields, faults: [...faults, ...(parser?.parsingFaults?.() ?? [])] };
+}
+
+/** The defaults of the Zod object that parses the input go into every run. */
+function fillFromInput(
+  fields: Map<string, MergedField>,
+  parser: SchemaSpec,
+  input: SchemaSpec,
+): void {
+  for (const [name, { inputDefault }] of parser.fields) {
+    const field = fields.get(name);
+    if (!field || !inputDefault || !input.fields.has(name)) continue;
+    const initial = { kind: "default" as const, text: defaultText(inputDefault), refills: true };
+    const spec = { ...field.spec, initial, defaultValue: inputDefault.value };
+    fields.set(name, { ...field, spec });
+  }
 }
 
 function clashes({ run, version }: SchemaContext, kept: FieldSpec, later: FieldSpec): boolean {

@@ -7,7 +7,7 @@ import type { Entry, ObjectValue, Single } from "../../evaluate/values";
 import type { Declaration, StateStyle } from "../../model/field";
 import type { Fault } from "../../model/graph";
 import type { Gap } from "../../model/task";
-import { type LibraryVersion, supports } from "../../model/version";
+import type { LibraryVersion } from "../../model/version";
 import { causeOf, gapOf, libraryValue, option, type Written } from "../arguments";
 import {
   AnnotationFunction,
@@ -18,16 +18,17 @@ import {
 import {
   ABSENT,
   BROKEN_REDUCER,
-  defaultText,
+  fieldFault,
   type FieldSpec,
-  initialOf,
+  flawed,
   lastValue,
   type LostSource,
-  MESSAGES_FIELD,
-  MESSAGES_REDUCER,
+  withoutOldDefault,
+  withoutUndefinedStart,
 } from "./field-spec";
-import { SchemaField, StateSchema, stateSchemaField, valueSchema } from "./state-schema";
+import { SchemaField, StateSchema, stateSchemaField } from "./state-schema";
 import { ZodSchema } from "./zod";
+import { parsingFaults, zodField } from "./zod-fields";
 
 /** The fields that one schema declares. */
 export interface SchemaSpec {
@@ -40,6 +41,8 @@ export interface SchemaSpec {
   readonly faults: Fault[];
   /** A schema that is given twice adds its channels once, unless it makes them anew each time. */
   readonly identity?: object | undefined;
+  /** What throws only where the library parses a run's input with it. */
+  readonly parsingFaults?: () => Fault[];
 }
 
 export interface SchemaContext {
@@ -49,14 +52,21 @@ export interface SchemaContext {
   readonly forAgent?: boolean;
 }
 
-type FieldReader = (
-  value: Single,
-  entry: Entry,
-  key: string,
-) => FieldSpec | "dead" | "refused" | undefined;
+type FieldReader = (value: Single, entry: Entry, key: string) => FieldSpec | "dead" | undefined;
+
+const REFUSED =
+  'is not a schema, `ReducedValue` or `UntrackedValue`, so the graph\'s constructor throws "Invalid state field"';
+const UNCONSTRUCTED = "is a class without `new`, so the graph's constructor throws a `TypeError`";
 
 export function emptySchema(node: ts.Node, style?: StateStyle): SchemaSpec {
   return { node, style, fields: new Map(), dead: new Map(), gaps: [], faults: [] };
+}
+
+/** A schema that shows some fields of another, and adds no channel to a graph that has them. */
+export function viewOf(schema: SchemaSpec, keys = [...schema.fields.keys()]): SchemaSpec {
+  const view = emptySchema(schema.node, schema.style);
+  for (const key of keys) view.fields.set(key, lastValue());
+  return view;
 }
 
 export function isSchemaObject(value: Single | undefined): boolean {
@@ -75,14 +85,16 @@ export function readSchema(context: SchemaContext, given: Written): SchemaSpec {
       node,
       "state-schema",
       schema.fields,
-      (value) => stateSchemaField(value) ?? (value.kind === "unknown" ? undefined : "refused"),
+      (value) =>
+        stateSchemaField(value) ?? (value.kind === "unknown" ? undefined : flawed(REFUSED)),
     );
   }
   if (schema instanceof ZodSchema && schema.parts.fields) {
     const { fields, major } = schema.parts;
-    return readFields(context, node, major === 3 ? "zod3" : "zod4", fields, (value) =>
+    const read = readFields(context, node, major === 3 ? "zod3" : "zod4", fields, (value) =>
       zodField(context, value),
     );
+    return { ...read, parsingFaults: () => parsingFaults(run, schema, node) };
   }
   const spec = schema instanceof AnnotationRoot ? schema.spec : schema;
   if (spec?.kind === "object") {
@@ -140,7 +152,6 @@ function readFields(
         declaration: declare(),
         lost: value && deadReducer(run, value, entry),
       });
-    else if (spec === "refused") schema.faults.push(refusedField(key, place));
     else if (
       spec &&
       others.every(
@@ -148,7 +159,9 @@ function readFields(
       )
     ) {
       const lost = spec.lost ?? (spec.reducer ? undefined : replacedReducer(run, entry, key, read));
-      schema.fields.set(key, { ...spec, lost, declaration: declare(spec.definition) });
+      const declaration = declare(spec.definition);
+      schema.fields.set(key, { ...withoutUndefinedStart(spec), lost, declaration });
+      if (spec.flaw && others.length === 0) schema.faults.push(fieldFault(key, spec.flaw, place));
     } else {
       schema.fields.set(key, {
         ...lastValue(),
@@ -189,67 +202,16 @@ function annotationField(
   if (value instanceof AnnotationFunction) return value.uncalled;
   if (value instanceof ChannelInstance) {
     const { spec } = value;
-    return { ...spec, ...withoutOldDefault(spec, version), instance: spec.instance ?? value };
+    return { ...withoutOldDefault(spec, version), instance: spec.instance ?? value };
   }
+  if (value.kind === "class" || (value.kind === "native" && value.construct && !value.call))
+    return flawed(UNCONSTRUCTED);
   if (value.kind !== "closure")
     return value.kind === "unknown" || (value.kind === "object" && value.base) ? undefined : "dead";
   const made = run.single(run.begin("build", () => callValue(value, { run, node, args: [] })));
   return made && made.kind !== "closure"
     ? annotationField(context, libraryValue(run, made), node)
     : undefined;
-}
-
-function zodField(context: SchemaContext, value: Single): ReturnType<FieldReader> {
-  if (!(value instanceof ZodSchema)) return value.kind === "unknown" ? undefined : "dead";
-  const { major, shape, origin: definition, default: own, lost } = value.parts;
-  const { reducer, isBare, attached, default: registered } = value.meta ?? {};
-  const at = attached ?? definition;
-  const bare =
-    reducer && isBare && at
-      ? { cause: "bare-function" as const, at, attached, reducer }
-      : undefined;
-  const reduced = {
-    channel: { class: "BinaryOperatorAggregate" as const },
-    reducer: isBare ? BROKEN_REDUCER : reducer,
-    lost: bare,
-  };
-  if (context.forAgent) {
-    const plain = { ...valueSchema(value), definition };
-    if (reducer && major === 4) return { ...plain, ...reduced };
-    return {
-      ...plain,
-      lost: reducer && at ? { cause: "agent-schema", at, attached, reducer } : lost,
-    };
-  }
-  const base: FieldSpec = { ...lastValue(shape), definition, lost, ...initialOf(registered) };
-  const isMessages =
-    !registered && reducer?.value === MESSAGES_REDUCER.value && (!attached || major === 4);
-  const initial =
-    own && major === 4
-      ? { kind: "default" as const, text: defaultText(own), refills: true }
-      : own && !registered
-        ? { kind: "ignored-default" as const, text: defaultText(own) }
-        : isMessages
-          ? MESSAGES_FIELD.initial
-          : base.initial;
-  const spec = {
-    ...base,
-    initial,
-    defaultValue: (registered ?? own)?.value,
-    ...(reducer && reduced),
-  };
-  return own && major === 4 ? spec : { ...spec, ...withoutOldDefault(spec, context.version) };
-}
-
-function withoutOldDefault(
-  { channel, initial }: FieldSpec,
-  version: LibraryVersion,
-): Partial<FieldSpec> {
-  const isIgnored =
-    channel.class === "LastValue" &&
-    initial.kind === "default" &&
-    !supports(version, "lastValueDefault");
-  return isIgnored ? { initial: { kind: "ignored-default", text: initial.text } } : {};
 }
 
 /** The legacy form takes an instance for options, and its `value` field for the reducer. */
@@ -297,9 +259,4 @@ function replacedReducer(
     attached: earlier.definition,
     reducer: earlier.reducer,
   };
-}
-
-function refusedField(field: string, node: ts.Node): Fault {
-  const message = `\`${field}\` is not a schema, \`ReducedValue\` or \`UntrackedValue\`, so the graph's constructor throws "Invalid state field".`;
-  return { kind: "bad-schema", message, span: spanOf(node), field };
 }

@@ -69,7 +69,7 @@ export function stateSchemaField(field: Single): FieldSpec | undefined {
     const at = attached ?? origin;
     const ignored =
       reducer && at ? { cause: "state-schema" as const, at, attached, reducer } : lost;
-    return { ...valueSchema(field), definition: origin, lost: ignored };
+    return { ...valueSchema(field), definition: origin, lost: ignored, flaw: field.parts.flaw };
   }
   const isStandard =
     field.kind === "object"

@@ -1,20 +1,18 @@
 import type ts from "typescript";
+import { callBack } from "../../evaluate/calls";
 import type { Interpreter } from "../../evaluate/interpreter";
-import { itemsOf, listOf } from "../../evaluate/lists";
+import { listOf } from "../../evaluate/lists";
 import { Builtin, builtin } from "../../evaluate/natives";
 import { copyOf, objectOf, removeKey, spreadInto } from "../../evaluate/objects";
 import {
-  ANY,
   anyShape,
-  itemShape,
   type LazyShape,
   lazyShape,
   literalsOf,
-  memberShape,
   optionalShape,
-  type Shape,
   unionOf,
 } from "../../evaluate/shape";
+import { sourceOf } from "../../evaluate/syntax";
 import { shapeOfValue } from "../../evaluate/type-reader";
 import {
   argument,
@@ -24,8 +22,8 @@ import {
   primitive,
   type Value,
 } from "../../evaluate/values";
+import { isAtLeast } from "../../model/version";
 import { option, type Written, writtenArgument } from "../arguments";
-import { typeArgument } from "./channels";
 import {
   type LostSource,
   MESSAGES_REDUCER,
@@ -33,20 +31,25 @@ import {
   type ReducerSource,
 } from "./field-spec";
 
-export type ZodMajor = 3 | 4;
-
 /** What LangGraph's registry holds for one schema instance. */
 export interface ZodMeta {
   readonly reducer?: ReducerSource | undefined;
   /** Given as `{ reducer: fn }`, so the library finds no function. */
   readonly isBare?: boolean;
   readonly default?: Written | undefined;
+  /** The library's own metadata for messages, which has a default. */
+  readonly isReadyMade?: boolean;
   /** Nothing for the library's own schemas. */
   readonly attached?: ts.Node | undefined;
 }
 
-interface ZodParts {
-  readonly major: ZodMajor;
+export interface ZodVersion {
+  readonly major: 3 | 4;
+  /** Neither the import nor the project says which it is. */
+  readonly isGuessed?: boolean;
+}
+
+interface ZodParts extends ZodVersion {
   readonly shape: LazyShape;
   readonly origin: ts.Node | undefined;
   /** The shape of an object schema. */
@@ -54,11 +57,25 @@ interface ZodParts {
   readonly acceptsUndefined?: boolean;
   readonly default?: Written | undefined;
   readonly lost?: LostSource | undefined;
+  readonly isRefined?: boolean;
+  readonly flaw?: string;
 }
 
-export const ZOD_REGISTRY: Builtin = new Builtin({
-  members: { add: attachByCall, extend: attachByCall },
+export const ZOD_REGISTRY: Builtin = new Builtin({ members: { add: attachByCall } });
+
+/** It holds the same metadata, but is no Zod registry. */
+export const META_REGISTRY: Builtin = new Builtin({
+  members: {
+    extend: (call) => {
+      const meta = callBack(argument(call, 1), call);
+      return attachByCall({ ...call, args: [argument(call, 0), meta] });
+    },
+  },
 });
+
+const NO_PLUGIN = "uses `.langgraph`, which only Zod 3 schemas have, so it throws a `TypeError`";
+const NO_REGISTRY =
+  "is registered in `schemaMetaRegistry` instead of `registry`, which throws a `TypeError`";
 
 export class ZodSchema extends Native {
   meta: ZodMeta | undefined;
@@ -99,7 +116,9 @@ export class ZodSchema extends Native {
 
   private plugin(): Value {
     const reducer = (call: Call): Value => {
-      this.parts = { ...this.parts, major: 3 };
+      const { major, isGuessed } = this.parts;
+      const isMissing = major === 4 && !isGuessed;
+      this.parts = { ...this.parts, ...(isMissing ? { flaw: NO_PLUGIN } : { major: 3 }) };
       this.meta = {
         reducer: writtenArgument(call, 0),
         default: this.parts.default,
@@ -110,10 +129,13 @@ export class ZodSchema extends Native {
     return new Builtin({ members: { reducer, metadata: (call) => this.withMetadata(call) } });
   }
 
-  /** `.langgraph.metadata()` makes a new schema from 0.3 on. */
+  /** `.langgraph.metadata()` replaces the schema's metadata from 0.3 on, reducer and all. */
   private withMetadata({ run, node }: Call): Value {
-    const [major, minor] = run.project.libraryVersion(node.getSourceFile().fileName);
-    return major === 0 && minor < 3 ? this : this.copy(node);
+    const version = run.project.libraryVersion(sourceOf(node).fileName);
+    if (!isAtLeast(version, [0, 3, 0])) return this;
+    this.parts = this.copy(node).parts;
+    this.meta = undefined;
+    return this;
   }
 
   private method(name: string, call: Call): Value {
@@ -141,6 +163,9 @@ export class ZodSchema extends Native {
           ...PLAIN,
           shape: () => unionOf([shape(), shapeOfValue(run, argument(call, 0))]),
         });
+      case "refine":
+      case "superRefine":
+        return this.copy(node, { isRefined: true });
       case "transform":
       case "pipe":
         return this.copy(node, { shape: anyShape, fields: undefined });
@@ -165,7 +190,9 @@ export class ZodSchema extends Native {
   private register(method: string, call: Call): Value {
     this.parts = { ...this.parts, major: 4 };
     const meta = readMeta(call, method === "meta" ? 0 : 1);
-    if (method === "register" && call.run.single(argument(call, 0)) === ZOD_REGISTRY) {
+    const registry = method === "register" ? call.run.single(argument(call, 0)) : undefined;
+    if (registry === META_REGISTRY) this.parts = { ...this.parts, flaw: NO_REGISTRY };
+    if (registry === ZOD_REGISTRY || registry === META_REGISTRY) {
       this.meta = meta;
       return this;
     }
@@ -213,47 +240,14 @@ export class ZodSchema extends Native {
         );
       }
     } else return undefined;
-    return objectSchema(run, major, fields, node);
+    return objectSchema(run, this.parts, fields, node);
   }
 }
 
-const PLAIN = { fields: undefined, default: undefined, acceptsUndefined: false };
+/** Stands for the default of `MessagesZodMeta`, which has no code to show. */
+const READY_MADE = "default of the library";
 
-/** `z`. Any function of it that is not told apart here makes a schema of an unknown type. */
-export class ZodNamespace extends Native {
-  constructor(
-    private readonly major: ZodMajor,
-    private readonly name = "z",
-  ) {
-    super();
-  }
-
-  override member(key: string): Value | undefined {
-    if (key === "then") return undefined;
-    return key === "z" || key === "default" ? this : new ZodNamespace(this.major, key);
-  }
-
-  override call(call: Call): Value {
-    const { run, node } = call;
-    const { major, name } = this;
-    if (/^(object|strictObject|looseObject)$/.test(name))
-      return objectSchema(run, major, copyOf(run, argument(call, 0)), node);
-    const wrapped =
-      /^(optional|nullable|nullish|_default|extend|pick|omit|partial)$/.test(name) &&
-      run.single(argument(call, 0));
-    const method = wrapped instanceof ZodSchema && wrapped.member(name.replace("_", ""), run);
-    if (method instanceof Builtin && method.call)
-      return method.call({ ...call, args: call.args.slice(1) });
-    const acceptsUndefined =
-      /^(any|unknown|undefined|void)$/.test(name) || (name === "custom" && call.args.length === 0);
-    return new ZodSchema({
-      major,
-      origin: node,
-      acceptsUndefined,
-      shape: lazyShape(() => constructedShape(name, call)),
-    });
-  }
-}
+const PLAIN = { isRefined: false, fields: undefined, default: undefined, acceptsUndefined: false };
 
 /** `withLangGraph(schema, meta)` and `registry.add(schema, meta)`. */
 export function attachByCall(call: Call): Value {
@@ -262,7 +256,7 @@ export function attachByCall(call: Call): Value {
     const schema =
       given instanceof ZodSchema
         ? given
-        : new ZodSchema({ major: 4, shape: anyShape, origin: node });
+        : new ZodSchema({ major: 4, isGuessed: true, shape: anyShape, origin: node });
     const meta = readMeta(call, 1);
     schema.meta = { ...meta, default: meta.default ?? (meta.reducer && schema.parts.default) };
     return schema;
@@ -270,13 +264,21 @@ export function attachByCall(call: Call): Value {
 }
 
 export function messagesZodMeta(run: Interpreter): Value {
-  return objectOf(run, { reducer: objectOf(run, { fn: MESSAGES_REDUCER.value }) });
+  return objectOf(run, {
+    reducer: objectOf(run, { fn: MESSAGES_REDUCER.value }),
+    [READY_MADE]: primitive(true),
+  });
 }
 
 export function messagesZodState(run: Interpreter): Value {
-  const messages = new ZodSchema({ major: 3, shape: MESSAGES_SHAPE, origin: undefined });
-  messages.meta = { reducer: MESSAGES_REDUCER };
-  return objectSchema(run, 3, objectOf(run, { messages }), undefined);
+  const messages = new ZodSchema({
+    major: 3,
+    shape: MESSAGES_SHAPE,
+    origin: undefined,
+    acceptsUndefined: true,
+  });
+  messages.meta = { reducer: MESSAGES_REDUCER, isReadyMade: true };
+  return objectSchema(run, { major: 3 }, objectOf(run, { messages }), undefined);
 }
 
 function readMeta(call: Call, index: number): ZodMeta {
@@ -286,7 +288,14 @@ function readMeta(call: Call, index: number): ZodMeta {
   const held = reducer && run.single(reducer.value);
   const isBare = held?.kind === "closure" || held?.kind === "native";
   const fn = reducer && !isBare ? option(run, reducer, "fn") : reducer;
-  return { reducer: fn, isBare, default: option(run, meta, "default"), attached: node };
+  const isReadyMade = option(run, meta, READY_MADE) !== undefined;
+  return {
+    reducer: fn,
+    isBare,
+    isReadyMade,
+    default: option(run, meta, "default"),
+    attached: node,
+  };
 }
 
 function wrapField({ run, node }: Call, field: Value, acceptsUndefined: boolean): Value {
@@ -307,9 +316,9 @@ function wrapField({ run, node }: Call, field: Value, acceptsUndefined: boolean)
   );
 }
 
-function objectSchema(
+export function objectSchema(
   run: Interpreter,
-  major: ZodMajor,
+  { major, isGuessed }: ZodVersion,
   fields: ObjectValue,
   origin: ts.Node | undefined,
 ): ZodSchema {
@@ -317,56 +326,5 @@ function objectSchema(
     const listed = shapeOfValue(run, fields);
     return listed.kind === "object" ? { ...listed, enforced: true } : listed;
   });
-  return new ZodSchema({ major, shape, origin, fields });
-}
-
-function constructedShape(name: string, call: Call): Shape {
-  const given = (index: number): Shape => shapeOfValue(call.run, call.args[index]);
-  switch (name) {
-    case "string":
-    case "email":
-    case "url":
-    case "uuid":
-    case "datetime":
-      return { kind: "string" };
-    case "number":
-    case "int":
-      return { kind: "number" };
-    case "boolean":
-      return { kind: "boolean" };
-    case "date":
-    case "set":
-    case "map":
-      return { kind: "named", name: name.charAt(0).toUpperCase() + name.slice(1) };
-    case "bigint":
-      return { kind: "named", name };
-    case "null":
-    case "undefined":
-      return { kind: "literal", value: undefined };
-    case "literal":
-      return given(0);
-    case "array":
-      return { kind: "list", item: () => given(0) };
-    case "record":
-    case "partialRecord":
-      return { kind: "object", members: new Map(), rest: () => given(call.args.length - 1) };
-    case "union":
-    case "discriminatedUnion":
-      return unionOf(
-        itemsOf(call.run, argument(call, call.args.length - 1)).map(({ value }) =>
-          shapeOfValue(call.run, value),
-        ),
-      );
-    case "enum":
-    case "nativeEnum": {
-      const values = given(0);
-      return values.kind === "object"
-        ? unionOf([...values.members.keys()].map((key) => memberShape(values, key)))
-        : itemShape(values);
-    }
-    case "custom":
-      return typeArgument(call)?.() ?? ANY;
-    default:
-      return ANY;
-  }
+  return new ZodSchema({ major, isGuessed, shape, origin, fields });
 }

@@ -3,9 +3,10 @@ import { spanOf } from "../../evaluate/syntax";
 import { DATA, newTerm } from "../../evaluate/unknowns";
 import type { Single, Unknown } from "../../evaluate/values";
 import { groupBy } from "../../model/collections";
-import { type Channel, refusesSecondWrite } from "../../model/field";
+import type { Channel } from "../../model/field";
 import { type Graph, START } from "../../model/graph";
 import { atomsOf, type Guard } from "../../model/guard";
+import { memo } from "../../model/memo";
 import type { Branch, Edge, Task } from "../../model/task";
 import type { Blueprint, BranchPlan, NodePlan, Usage } from "../build/blueprint";
 import type { Send } from "../control";
@@ -14,6 +15,7 @@ import type { Reading } from "../reading";
 import { GraphFields } from "../state/graph-fields";
 import type { MergedField } from "../state/graph-schemas";
 import { assembleGraph, type Settling } from "./assemble-graph";
+import { type Router } from "./destinations";
 import { asksForSecondCall, finishTask } from "./finish-task";
 import { IncomingState, StateSource } from "./incoming-state";
 import { Presence } from "./presence";
@@ -40,8 +42,9 @@ export class GraphReader {
   graph: Settling<Graph> | undefined;
   presence!: Presence;
   private readonly plans: ReadonlyMap<string, readonly NodePlan[]>;
-  private readonly edges = new Map<string, Edge[]>();
-  private readonly routers: readonly { plan: BranchPlan; branch: Branch }[];
+  readonly edgesFrom = memo((_node: string): Edge[] => []);
+  readonly routersFrom = memo((_node: string): Router[] => []);
+  private readonly branches: Branch[] = [];
   private readonly sent = new Map<unknown, Map<string, Task>>();
 
   constructor(
@@ -59,10 +62,13 @@ export class GraphReader {
       groupBy(plan.nodes, ({ name }) => name).map((plans) => [plans[0].name, plans]),
     );
     this.nodeNames = new Set(this.plans.keys());
-    for (const edge of plan.edges) {
-      for (const { name } of edge.from) this.edges.set(name, [...this.edgesFrom(name), edge]);
+    for (const edge of plan.edges)
+      for (const { name } of edge.from) this.edgesFrom(name).push(edge);
+    for (const planned of plan.branches) {
+      const branch = branchOf(planned);
+      this.branches.push(branch);
+      this.routersFrom(branch.from.name).push({ plan: planned, branch });
     }
-    this.routers = plan.branches.map((branch) => ({ plan: branch, branch: branchOf(branch) }));
   }
 
   read(): void {
@@ -81,10 +87,7 @@ export class GraphReader {
     const serialTools = this.hasSerialTools();
     const tested = this.testedFields();
     for (const record of records) finishTask(record, tested, serialTools);
-    const graph = assembleGraph(
-      this,
-      this.routers.map(({ branch }) => branch),
-    );
+    const graph = assembleGraph(this, this.branches);
     this.presence = new Presence(graph, this.usage);
     this.graph = graph;
   }
@@ -97,14 +100,6 @@ export class GraphReader {
   keepsNewest(field: string): boolean {
     const channel = this.channelOf(field);
     return channel?.reducer ? channel.reducer.kind === "newest" : channel?.class !== "Topic";
-  }
-
-  edgesFrom(node: string): readonly Edge[] {
-    return this.edges.get(node) ?? [];
-  }
-
-  branchesFrom(node: string): readonly { plan: BranchPlan; branch: Branch }[] {
-    return this.routers.filter(({ plan }) => plan.from.name === node);
   }
 
   /** The task that a `Send` starts, evaluated with its payload. */
@@ -169,14 +164,13 @@ export class GraphReader {
 
   /** Looks for the model's settings only where a second tool call would be a conflict. */
   private hasSerialTools(): boolean {
-    if (this.plan.serialTools !== undefined) return this.plan.serialTools;
     const isAtStake =
       this.records.some(({ updates }) =>
         updates.some(({ key, when, twice }) => {
           const channel = this.channelOf(key);
           return (
             channel &&
-            refusesSecondWrite(channel) &&
+            channel.reducer?.kind !== "messages" &&
             [when, twice].flatMap(atomsOf).some(asksForSecondCall)
           );
         }),

@@ -75,8 +75,8 @@ function collectCommand(
   outer: Origin,
 ): void {
   const { run } = record.reader;
-  const { update, goto, graph, tool = outer.tool } = command.parts;
-  const origin = { ...outer, tool };
+  const { update, goto, graph, tool = outer.tool, through = outer.through } = command.parts;
+  const origin = { tool, through };
   const isForParent = graph ? equality(run, graph.value, primitive(PARENT)) : false;
   const handedUp = acrossItems(run, narrowed(occurs, isForParent)).when;
   if (handedUp !== false) record.toParent.push({ when: handedUp, value: command });

@@ -1,0 +1,144 @@
+import type ts from "typescript";
+import { callValue } from "../../evaluate/calls";
+import { getMember } from "../../evaluate/members";
+import { builtin } from "../../evaluate/natives";
+import { presentAlternatives } from "../../evaluate/shape";
+import { declaredName } from "../../evaluate/syntax";
+import { shapeOfUnknown } from "../../evaluate/unknowns";
+import {
+  argument,
+  type Call,
+  Native,
+  primitive,
+  type Single,
+  type Unknown,
+  type Value,
+} from "../../evaluate/values";
+import { constantOption, libraryValue, mayBeSet, option, type Written } from "../arguments";
+import { Command } from "../control";
+import type { Reading } from "../reading";
+import { Runnable } from "../runnables";
+
+/** Packages whose ready-made tools answer with text. */
+const PLAIN_TOOL_PACKAGES = /^(npm:)?(@langchain\/(?!langgraph)|langchain($|[/@]))/;
+
+export interface ToolParts {
+  readonly name: string;
+  readonly func: Value;
+  readonly self?: Value;
+  /** `returnDirect`: the agent may end with its answer. */
+  readonly endsRun?: boolean;
+  /** The library turns down a second call of it in one turn. */
+  readonly oncePerTurn?: boolean;
+  /** The agent that it hands over to. */
+  readonly handsOffTo?: Value;
+}
+
+export class Tool extends Runnable {
+  constructor(
+    private readonly reading: Reading,
+    readonly parts: ToolParts,
+  ) {
+    super();
+  }
+
+  override member(key: string): Value | undefined {
+    if (key === "name") return primitive(this.parts.name);
+    return key === "func" ? this.parts.func : super.member(key === "call" ? "invoke" : key);
+  }
+
+  /** Given its bare arguments instead of a tool call, it returns what its function does. */
+  invoke(call: Call): Value {
+    const input = argument(call, 0);
+    const isCall = call.run.options(input).some(({ value }) => mayBeToolCall(value));
+    return isCall ? this.answer(call) : this.perform(call, input);
+  }
+
+  /** Its answer to a model's call: a `Command`, something that may be one, or a message. */
+  answer(call: Call): Value {
+    const { run } = call;
+    const func = run.single(this.parts.func);
+    if (func?.kind === "unknown") return unseenAnswer(call, func);
+    return run.each(this.perform(call, run.unknown()), (result) =>
+      mayBeCommand(result) ? result : message(call, "ToolMessage"),
+    );
+  }
+
+  private perform({ run, node }: Call, input: Value): Value {
+    const { func, self, name } = this.parts;
+    const runtime = this.reading.runningTask?.toolRuntime() ?? run.unknown();
+    const result = callValue(func, { run, node, args: [input, runtime, runtime], self });
+    return run.each(result, (single) => {
+      const value = libraryValue(run, single);
+      return value instanceof Command ? new Command({ ...value.parts, tool: name }) : single;
+    });
+  }
+}
+
+/** What a class inherits from `StructuredTool` or `Tool`. */
+export class ToolBase extends Native {
+  constructor(private readonly reading: Reading) {
+    super();
+  }
+
+  override member(key: string): Value | undefined {
+    if (key !== "invoke" && key !== "call") return undefined;
+    return builtin((call) =>
+      call.run.each(call.self ?? this, (self) => {
+        const tool = asTool(this.reading, self, call.node);
+        return tool instanceof Tool ? tool.invoke(call) : call.run.unknown();
+      }),
+    );
+  }
+}
+
+export function newTool(reading: Reading, func: Value, options: Written, at: ts.Node): Tool {
+  const { run } = reading;
+  const name = constantOption(run, options, "name");
+  const direct = option(run, options, "returnDirect");
+  const self = run.single(options.value);
+  const isInstance = self?.kind === "object" && self.class !== undefined;
+  return new Tool(reading, {
+    name: typeof name === "string" ? name : (declaredName(at) ?? "tool"),
+    func,
+    ...(isInstance && { self }),
+    endsRun: (!isInstance || self.properties.has("returnDirect")) && mayBeSet(run, direct),
+  });
+}
+
+/** An instance of a tool class as a `Tool`; anything else as it is. */
+export function asTool(reading: Reading, given: Single, node: ts.Node): Single {
+  const { run } = reading;
+  if (given.kind !== "object" || !given.class) return given;
+  const base = libraryValue(run, given);
+  const func = run.single(getMember(run, given, "_call"));
+  if (func?.kind !== "closure") return base;
+  return newTool(reading, func, { value: given, node }, given.class.node);
+}
+
+/** The answer of a tool whose code is not visible. */
+export function unseenAnswer(call: Call, { cause }: Unknown): Value {
+  return PLAIN_TOOL_PACKAGES.test(cause.specifier ?? "")
+    ? message(call, "ToolMessage")
+    : call.run.unknown({ kind: "missing", reason: `a tool is not visible: ${cause.reason}` });
+}
+
+/** Data and the answers of packages are not `Command`s, but the project's own code could make one. */
+export function mayBeCommand(result: Single): boolean {
+  if (result.kind !== "unknown") return result instanceof Command;
+  if (result.cause.kind !== "missing" && result.cause.kind !== "limit") return false;
+  return presentAlternatives(shapeOfUnknown(result)).some(
+    (shape) => shape.kind === "any" || (shape.kind === "named" && shape.name === "Command"),
+  );
+}
+
+export function message({ run }: Call, name: "ToolMessage" | "AIMessage"): Value {
+  return run.unknown(undefined, () => ({ kind: "named", name }));
+}
+
+function mayBeToolCall(input: Single): boolean {
+  if (input.kind === "object") return input.properties.has("type") || input.open.length > 0;
+  if (input.kind !== "unknown") return false;
+  const { derivation, path } = input.term;
+  return derivation?.key !== "args" && (!path || path[0] === "messages");
+}
