@@ -1,5 +1,5 @@
 import { Explorer, isPlanned, seededRandom } from "../support/decisions";
-import { type Exports, load, watch } from "../support/library";
+import { load, watch } from "../support/library";
 import { CONTROL_TYPES, type Plan } from "./plan";
 import { inputCode, type Program } from "./programs";
 
@@ -68,12 +68,12 @@ function trial(program: Program, name: string, errors: Error[]) {
   const { plan } = program;
   const explorer = new Explorer(seededRandom(name), plan.version);
   const conflicts = new Set<string>();
-  let driver: Exports | undefined;
+  const files = { ...program.files, "driver.ts": driverCode(program, name) };
   let threads = 0;
 
   async function runThread(): Promise<void> {
-    const files = { ...program.files, "driver.ts": driverCode(program, name) };
-    driver ??= load(files, { ...plan, entry: "driver.ts", globals: explorer.globals });
+    // Loading makes decisions too.
+    const driver = load(files, { ...plan, entry: "driver.ts", globals: explorer.globals });
     const config = { configurable: { thread_id: `${++threads}` }, recursionLimit: 50 };
     const count = plan.checkpointed && name === "main" ? RUNS_ON_A_THREAD : 1;
     for (let run = 0; run < count; run++) await driver.run(config);

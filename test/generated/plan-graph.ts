@@ -76,8 +76,8 @@ function planNode(
   const body = planBody(slot, slots, wiring, setting);
   const node: NodePlan = { name, defer, action: { kind: "function", body }, ...exits };
   const input = sketch.input === undefined ? undefined : pick(setting.data, sketch.input);
-  const handles = sketch.handler && setting.version === "1.7.5";
-  const handler = handles ? planWrites(sketch.handler, setting) : undefined;
+  const handled = setting.version === "1.7.5" ? sketch.handler : undefined;
+  const handler = handled && planWrites(handled, setting);
   return [{ ...node, input, handler: handler && localised(handler, `${name} handler`, []) }];
 }
 

@@ -26,6 +26,10 @@ export interface GraphPlan extends StatePlan {
   readonly entry: Exits;
   readonly nodes: readonly NodePlan[];
   readonly joins: readonly { readonly from: readonly string[]; readonly to: string }[];
+  /** Edges that exist only when the build's option has the value `when`. */
+  readonly optionalEdges?: readonly { from: string; to: string; when: boolean }[];
+  /** The root's node that this subgraph's `Command.PARENT` goes to. */
+  readonly handsOffTo?: string;
 }
 
 export interface AgentPlan extends StatePlan {
@@ -121,7 +125,7 @@ export type Payload = "topic" | "fast" | "state" | "spread";
 export type Condition =
   | { readonly kind: "decide" | "again" | "fails"; readonly label: string }
   | { readonly kind: "equals"; readonly field: "mode" | "route"; readonly value: string }
-  | { readonly kind: "urgent" | "high-score" | "low-score" | "no-items" | "many-items" }
+  | { readonly kind: "option" | "urgent" | "high-score" | "low-score" | "no-items" | "many-items" }
   | { readonly kind: "not"; readonly operand: Condition }
   | { readonly kind: "and" | "or"; readonly left: Condition; readonly right: Condition };
 

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { manifestFor } from "../support/library";
 import type { GraphPlan, Plan } from "./plan";
 import { planProgram } from "./plan-program";
+import { twisted } from "./plan-twists";
 import { declareGraph } from "./print/builder";
 import { layOut } from "./print/files";
 import { declareAgent } from "./print/tools";
@@ -45,7 +46,7 @@ const CONTROL_INPUTS = new Map([
 ]);
 
 export function programOf(sketch: Sketch): Program {
-  const plan = planProgram(sketch);
+  const plan = twisted(planProgram(sketch), sketch.twists);
   const writer = new Writer(plan, sketch.spelling);
   const root = plan.graphs.at(-1)!;
   if (plan.agent) declareAgent(writer, plan.agent);

@@ -7,7 +7,8 @@ type Path = readonly string[];
 /** The plainest value of each part of a sketch, by its key. `undefined` leaves the part out. */
 const PLAINEST = new Map<string, unknown>([
   ...`agent alsoWrites branches checkpointed defer handler input loop onFailure orWrites output
-    route secondLink send spread subgraph subgraphs tools toParent when`
+    route secondLink send spread subgraph subgraphs tools toParent when
+    optionalEdges testsOption handsOff routeKeepsNewest`
     .split(/\s+/)
     .map((key) => [key, undefined] as const),
   ...Object.entries({ version: "1.7.5", style: "annotation", evidence: "invoke", families: [] }),

@@ -180,6 +180,18 @@ export const sketches = fc.record({
     seed: fc.noShrink(fc.nat()),
     families: fc.tuple(...SPELLING_FAMILIES.map((family) => sometimes(0.65, fc.constant(family)))),
   }),
+  twists: fc.record({
+    optionalEdges: sometimes(
+      0.15,
+      fc.array(fc.record({ from: slot, to: slot, when: fc.boolean() }), {
+        minLength: 1,
+        maxLength: 3,
+      }),
+    ),
+    testsOption: sometimes(0.2, fc.constant(true)),
+    handsOff: sometimes(0.5, fc.constant(true)),
+    routeKeepsNewest: sometimes(0.15, fc.constant(true)),
+  }),
 });
 
 /** Shrinks to nothing. */

@@ -50,6 +50,9 @@ const INSTALLS = {
 const LOADERS = { ts: "ts", mts: "ts", cts: "ts", tsx: "tsx", json: "json" } as const;
 const SUFFIXES = ["", ".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", "/index.ts", "/index.js"];
 
+const MAX_COMPILED_MODULES = 200;
+
+const compiledModules = new Map<string, Function>();
 const libraries = new Map<Version, NodeJS.Require>();
 const watchers = new AsyncLocalStorage<WatchOptions & { refusals: Refusal[] }>();
 
@@ -80,8 +83,7 @@ export function load(source: Source, options: LoadOptions = {}): Exports {
         ? evaluate(resolve(specifier, file, files))
         : (packages?.get(specifier) ?? library(specifier, version));
     const scope = { ...globals, module, exports: module.exports, require };
-    const code = toCommonJs(file, files.get(file)!);
-    compileFunction(code, Object.keys(scope), { filename: file })(...Object.values(scope));
+    compiledModule(file, files.get(file)!, Object.keys(scope))(...Object.values(scope));
     return module.exports;
   }
 
@@ -128,6 +130,16 @@ export function manifestFor(version: Version): string {
 
 export function filesOf(source: Source): Readonly<Record<string, string>> {
   return typeof source === "string" ? { "graph.ts": source } : source;
+}
+
+function compiledModule(file: string, text: string, parameters: string[]): Function {
+  const key = JSON.stringify([file, parameters, text]);
+  if (!compiledModules.has(key)) {
+    if (compiledModules.size >= MAX_COMPILED_MODULES) compiledModules.clear();
+    const code = toCommonJs(file, text);
+    compiledModules.set(key, compileFunction(code, parameters, { filename: file }));
+  }
+  return compiledModules.get(key)!;
 }
 
 function toCommonJs(file: string, text: string): string {

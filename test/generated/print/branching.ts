@@ -55,6 +55,8 @@ export function test(writer: Writer, place: string, condition: Condition): strin
       return `${condition.kind}(${quote(condition.label)})`;
     case "equals":
       return equals(writer, place, condition.field, condition.value);
+    case "option":
+      return option(writer);
     case "urgent":
       return pick("state.urgent", "Boolean(state.urgent)", "!!state.urgent");
     case "high-score":
@@ -74,6 +76,11 @@ export function test(writer: Writer, place: string, condition: Condition): strin
       return `(${left} ${condition.kind === "and" ? "&&" : "||"} ${right})`;
     }
   }
+}
+
+/** A flag that is fixed when the program is loaded, as one from the environment is. */
+export function option(writer: Writer): string {
+  return writer.share('const THOROUGH = decide("thorough");');
 }
 
 /** The field that all arms compare with different constants, if there is one. */

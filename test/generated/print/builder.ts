@@ -1,15 +1,16 @@
-import type { Exits, GraphPlan } from "../plan";
+import type { Exits, GraphPlan, NodePlan } from "../plan";
+import { option } from "./branching";
 import { functionOf } from "./functions";
 import { type NodeCode, nodeCode } from "./nodes";
 import { declarePart, declareState } from "./state";
 import { END, nameOf, router } from "./targets";
-import { block, indent, object, pascal, table, type Writer } from "./writer";
+import { block, indent, object, pascal, quote, table, type Writer } from "./writer";
 
 /** The arguments of every builder call. */
 interface Calls {
   readonly nodes: readonly NodeCode[];
   readonly edges: readonly (readonly [string, string])[];
-  /** List edges and routers, as whole calls. */
+  /** List edges, optional edges and routers, as whole calls. */
   readonly others: readonly string[];
 }
 
@@ -29,7 +30,8 @@ export function declareGraph(
   const compile = `.compile(${compileOptions})`;
   const [nodes, edges] = [nodeCalls(writer, graph, calls), edgeCalls(writer, graph, calls)];
   const chained = (links: readonly string[]) => `${created}\n${indent(links)}`;
-  const on = (target: string, links: readonly string[]) => links.map((it) => `${target}${it};`);
+  const on = (target: string, links: readonly string[]) =>
+    links.map((link) => statement(target, link));
   const loose = () => `${created} as unknown as ${writer.share(LOOSE)}`;
   const builder = `${graph.name}Builder`;
   const atTopLevel = (start: string, statements: readonly string[]) =>
@@ -62,6 +64,14 @@ export function declareGraph(
   declare(`const ${variable} = ${value};`);
 }
 
+/** Outside a chain, an optional edge is a call under an `if`. */
+function statement(builder: string, link: string): string {
+  const [, from, flag, on, off] = /^\.addEdge\((\S+), (\w+) \? (\S+) : (\S+)\)$/.exec(link) ?? [];
+  if (!flag) return `${builder}${link};`;
+  const [test, to] = off === END ? [flag, on] : [`!${flag}`, off];
+  return `if (${test}) ${builder}${call("addEdge", from, to)};`;
+}
+
 function construction(writer: Writer, graph: GraphPlan): string {
   const schema = declareState(writer, graph);
   if (graph.style === "channels") {
@@ -85,7 +95,10 @@ function construction(writer: Writer, graph: GraphPlan): string {
 function callsOf(writer: Writer, graph: GraphPlan): Calls {
   const name = (node: string) => nameOf({ writer, state: graph }, node);
   const nodes = graph.nodes.map((node) => nodeCode(writer, graph, node));
-  const sources: (Exits & { name: string })[] = [{ name: "START", ...graph.entry }, ...graph.nodes];
+  const sources: (Exits & Pick<NodePlan, "name" | "handler">)[] = [
+    { name: "START", ...graph.entry },
+    ...graph.nodes,
+  ];
   const edges = sources.flatMap((source) => {
     const isLast = source.edges.length === 0 && !source.router;
     const ends = isLast && writer.pick("builder", `${source.name} end`, [false, true]);
@@ -94,14 +107,19 @@ function callsOf(writer: Writer, graph: GraphPlan): Calls {
   const joins = graph.joins.map(
     ({ from, to }) => `.addEdge([${from.map(name).join(", ")}], ${name(to)})`,
   );
+  const optional = (graph.optionalEdges ?? []).map(({ from, to, when }) => {
+    const [on, off] = when ? [name(to), END] : [END, name(to)];
+    return call("addEdge", name(from), `${option(writer)} ? ${on} : ${off}`);
+  });
   const routers = sources.flatMap((source) => {
     if (!source.router) return [];
     const place = { writer, state: graph, name: `${graph.name} after ${source.name}` };
     const { body, pathMap } = router(place, source.router);
-    const path = functionOf(place, `${pascal(graph.name)}State`, body);
+    const risky = source.handler ? [`await attempt(${quote(`${place.name} fails`)});`] : [];
+    const path = functionOf(place, `${pascal(graph.name)}State`, [...risky, ...body]);
     return [call("addConditionalEdges", name(source.name), path, pathMap)];
   });
-  return { nodes, edges, others: [...joins, ...routers] };
+  return { nodes, edges, others: [...joins, ...optional, ...routers] };
 }
 
 function nodeCalls(writer: Writer, graph: GraphPlan, { nodes }: Calls): string[] {

@@ -59,7 +59,7 @@ function actionCode(place: Place, { action, handler, name }: NodePlan, type: str
   }
 }
 
-function childCode(place: Place, action: Action & { graph: string }, type: string): string {
+function childCode(place: Place, action: Extract<Action, { call: unknown }>, type: string): string {
   const child = `${action.graph}Graph`;
   if (action.call === "node") {
     if (action.kind === "agent") {
@@ -92,7 +92,10 @@ function resultCode(place: Place, result: Result): Code {
   const changes = update(place, writes, spread && { whole: "state", rest: "rest" }[spread]);
   const next = goto.length > 0 ? targets(place, goto) : undefined;
   const before = [...rest, ...(changes.before ?? []), ...(next?.before ?? [])];
-  const extras = [...(next ? [`goto: ${next.value}`] : []), ...(toParent ? [PARENT] : [])];
+  const extras = [
+    ...(next ? [`goto: ${next.value}`] : []),
+    ...(toParent ? toParentOptions(place) : []),
+  ];
   const command = (value: string) => `new Command(${object([`update: ${value}`, ...extras])})`;
   if (alsoWrites.length === 0) {
     const isCommand = extras.length > 0 || writer.pick("update", `${name} command`, ONE_IN_SIX);
@@ -109,5 +112,9 @@ function resultCode(place: Place, result: Result): Code {
   ]);
 }
 
-const PARENT = "graph: Command.PARENT";
+function toParentOptions({ state }: Place): string[] {
+  const { handsOffTo } = state as GraphPlan;
+  return ["graph: Command.PARENT", ...(handsOffTo ? [`goto: ${quote(handsOffTo)}`] : [])];
+}
+
 const ONE_IN_SIX = [false, false, false, false, false, true];
