@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { anyOf } from "../model/guard";
+import { anyOf, given } from "../model/guard";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { choose } from "./choice";
@@ -24,6 +24,7 @@ import {
   type Unknown,
   type Value,
 } from "./values";
+import { widenData } from "./widening";
 
 /** How often a function may call itself on conditions that the code does not decide. */
 const UNDECIDED_RECURSION = 2;
@@ -136,11 +137,11 @@ function refuse(closure: Closure, { run, node, args }: Call): Value | undefined 
   const [last] = undecided;
   if (!last || undecided.length < UNDECIDED_RECURSION) return undefined;
   const isNothingNew = (value: Value, index: number): boolean => {
-    const given = run.single(value);
+    const held = run.single(value);
     return (
       value === last.args[index] ||
-      given?.kind === "unknown" ||
-      (given?.kind === "primitive" && typeof given.value === "number")
+      held?.kind === "unknown" ||
+      (held?.kind === "primitive" && typeof held.value === "number")
     );
   };
   if (!args.every(isNothingNew)) {
@@ -158,12 +159,12 @@ function refuse(closure: Closure, { run, node, args }: Call): Value | undefined 
 function bindParameters(node: ts.FunctionLikeDeclaration, call: Call, scope: Scope): void {
   const { run } = call;
   valueParameters(node).forEach((parameter, index) => {
-    const given = parameter.dotDotDotToken
+    const passed = parameter.dotDotDotToken
       ? call.items
         ? newList(run, call.items.slice(index))
         : listOf(run, call.args.slice(index))
       : withDefault(run, argument(call, index), parameter.initializer, scope);
-    declare(run, parameter, given, scope);
+    declare(run, parameter, passed, scope);
   });
 }
 
@@ -176,8 +177,13 @@ export function valueParameters(node: ts.SignatureDeclaration): readonly ts.Para
 }
 
 function runBlock(run: Interpreter, body: ts.Block, scope: Scope): Value {
+  const entry = run.path;
   const returns = executeBody(run, body.statements, scope);
   if (run.path !== false) returns.push({ when: run.path, value: UNDEFINED });
   run.path = anyOf(returns.map(({ when }) => when));
-  return choose(returns);
+  const options = returns.map(({ when, value }) => ({
+    when: returns.length === 1 || given(when, entry),
+    value,
+  }));
+  return run.activity.isDeferred ? widenData(run, choose(options)) : choose(options);
 }

@@ -103,13 +103,15 @@ function evaluateCall(
   const key = ts.isPropertyAccessExpression(callee)
     ? primitive(callee.name.text)
     : evaluate(run, callee.argumentExpression, scope);
+  const hasOtherOptions = (): boolean => run.force(subject).kind === "choice";
   const keyNode = ts.isPropertyAccessExpression(callee) ? callee.name : callee.argumentExpression;
   return nowOrLater(undefined, subject, call, () =>
-    run.each(subject, (self) =>
-      isNullish(self) && ts.isOptionalChain(link)
-        ? UNDEFINED
-        : callMethod(self, key, call, keyNode),
-    ),
+    run.each(subject, (self) => {
+      if (isNullish(self) && ts.isOptionalChain(link)) return UNDEFINED;
+      return isNullish(self) && hasOtherOptions()
+        ? run.throw()
+        : callMethod(self, key, call, keyNode);
+    }),
   );
 }
 
@@ -130,13 +132,7 @@ function nowOrLater(
       perform,
     );
   run.mayThrow();
-  return run.lazy(() =>
-    run.contain(
-      run.activity.taskSince === undefined ? LIMITS.steps : LIMITS.stepsPerHelper,
-      call.node,
-      perform,
-    ),
-  );
+  return run.defer(call.node, perform);
 }
 
 function callOf(run: Interpreter, node: ts.CallExpression | ts.NewExpression, scope: Scope): Call {

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { framesOf } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
-import { argumentsOf, isWrapper, unwrap } from "./syntax";
+import { argumentsOf, isWrapper, lastName, unwrap } from "./syntax";
 import type { Call, ObjectValue, Value } from "./values";
 
 /**
@@ -29,7 +29,10 @@ export function reachOf(
   if (!isOutsideTask(run, subject)) return "anything";
   const isRecursive =
     framesOf(run, (subject.kind === "lazy" && subject.result) || subject).length > 0;
-  if (!run.activity.eager && !isRecursive && areInert(() => false)) return "nothing";
+  const isEffectful =
+    ts.isCallExpression(node) && run.library.effectfulMethods.has(lastName(node.expression) ?? "");
+  if (!run.activity.eager && !isRecursive && !isEffectful && areInert(() => false))
+    return "nothing";
   return areInert(({ onAssign }) => onAssign !== undefined) ? "state" : "anything";
 }
 

@@ -2,10 +2,11 @@ import type ts from "typescript";
 import {
   and,
   anyOf,
+  compatible,
+  given,
   type Guard,
   GuardTooLarge,
   guardWork,
-  isLargerThan,
   not,
   or,
   satisfiable,
@@ -15,6 +16,7 @@ import type { Project } from "../source/project";
 import { choose } from "./choice";
 import { LIMITS } from "./limits";
 import type { Module } from "./modules";
+import { isIntricate, outline } from "./outline";
 import type { LazyShape } from "./shape";
 import { DATA, newTerm } from "./unknowns";
 import {
@@ -33,6 +35,8 @@ import {
 /** What a library adds to the language. */
 export interface Library {
   knows(specifier: string): boolean;
+  /** Methods that do more than give a result, whatever they are given. */
+  readonly effectfulMethods: ReadonlySet<string>;
   /** An export of a package that it knows. */
   exported(specifier: string, name: string, from: string): Value | undefined;
   /** May give the result of a call into unknown code. `method` is the name after the dot. */
@@ -45,6 +49,8 @@ export interface Activity {
   readonly taskSince: number | undefined;
   /** Calls are never put off, so that every effect is seen. */
   readonly eager: boolean;
+  /** It is a call that was put off, or one within such a call. */
+  readonly isDeferred?: boolean;
   /** Steps left. */
   budget: number;
   /** Effects that were lost to a limit. */
@@ -70,6 +76,14 @@ export interface Frame {
 const GUARD_STEPS_PER_STEP = 2;
 const TASK_AGE = 2 ** 40;
 
+interface Enclosing {
+  readonly path: Guard;
+  readonly since: number;
+  readonly outer?: Enclosing;
+}
+
+const OUTERMOST: Enclosing = { path: true, since: 0 };
+
 interface Handler {
   thrown: Guard;
   failure?: Guard;
@@ -94,6 +108,8 @@ export class Interpreter {
   /** The last value made from each function or class, and the last instance of each class. */
   readonly made = new Map<ts.Node, Value>();
   readonly instances = new Map<ts.Node, Value>();
+  /** The path up to the contained call that is running, which starts its own at `true`. */
+  private enclosing: Enclosing = OUTERMOST;
   private handler: Handler | undefined;
   private serial = 0;
   private budget: number = LIMITS.stepsPerFile;
@@ -113,7 +129,16 @@ export class Interpreter {
 
   /** The condition under which an effect on something of this birth happens. */
   pathSince(birth: Birth): Guard {
-    return birth.path === this.path || this.path;
+    const path = birth.serial < this.enclosing.since ? this.fullPath : this.path;
+    return birth.path === path || given(path, birth.path);
+  }
+
+  /** The condition under which the current statement runs, from the start of the activity. */
+  get fullPath(): Guard {
+    let { path } = this;
+    for (let at: Enclosing | undefined = this.enclosing; at; at = at.outer)
+      path = and(at.path, path);
+    return path;
   }
 
   /** Whether a task is looking at something that outlives it. */
@@ -133,7 +158,7 @@ export class Interpreter {
   }
 
   can(guard: Guard): boolean {
-    return satisfiable(and(this.path, guard));
+    return compatible(this.path, guard);
   }
 
   must(guard: Guard): boolean {
@@ -152,9 +177,9 @@ export class Interpreter {
   }
 
   /** A condition too intricate to be worth following becomes one that can go either way. */
-  simplify(condition: Guard): Guard {
-    if (typeof condition === "boolean" || !isLargerThan(condition, LIMITS.conditionSize))
-      return condition;
+  simplify(exact: Guard): Guard {
+    const condition = given(exact, this.path);
+    if (typeof condition === "boolean" || !isIntricate(condition)) return condition;
     if (!this.can(condition) || this.must(condition)) return this.can(condition);
     let simple = this.simplified.get(condition);
     if (simple === undefined) this.simplified.set(condition, (simple = this.chance()));
@@ -163,18 +188,35 @@ export class Interpreter {
 
   /** Runs a call that has no effect but its result, so that a limit inside it costs only that result. */
   contain(steps: number, node: ts.Node, perform: () => Value): Value {
-    const { activity, path, handler, nesting, repetition, frame } = this;
+    const { activity, path, handler, nesting, repetition, frame, enclosing } = this;
     const { budget, troubles } = activity;
-
     const allowed = Math.min(budget, steps);
+    const inner: Handler | undefined = handler && { thrown: false };
     Object.assign(activity, { budget: allowed, troubles: [] });
+    Object.assign(this, {
+      path: true,
+      handler: inner,
+      enclosing: { path, since: this.birth().serial, outer: enclosing },
+    });
     const value = this.orGiveUp(perform, node);
     const [trouble] = activity.troubles;
+    const returns = this.path;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
-    if (!trouble) return value;
-    Object.assign(this, { path, handler, nesting, repetition, frame });
-
-    return this.unknown({ ...trouble, node });
+    Object.assign(this, { path, handler, nesting, repetition, frame, enclosing });
+    if (trouble) {
+      this.mayThrow();
+      return this.unknown({ ...trouble, node });
+    }
+    if (
+      isIntricate(returns) ||
+      (value.kind === "choice" && value.options.some(({ when }) => isIntricate(when)))
+    ) {
+      if (inner?.thrown !== false) this.mayThrow();
+      return outline(this, value);
+    }
+    if (handler && inner) handler.thrown = or(handler.thrown, and(path, inner.thrown));
+    this.path = and(path, returns);
+    return value;
   }
 
   /** Notes that code was skipped at a limit, and stands for what it would have given. */
@@ -260,6 +302,18 @@ export class Interpreter {
     const { activity, repetition, frame } = this;
     const inContext = (): Value => this.within(activity, compute, repetition, frame);
     return { kind: "lazy", compute: inContext, foreign };
+  }
+
+  /** Puts off a call that has no effect but its result. All that it calls shares one small budget. */
+  defer(node: ts.Node, perform: () => Value): Lazy {
+    const { activity: outer, repetition, frame } = this;
+    const budget = outer.taskSince === undefined ? LIMITS.steps : LIMITS.stepsPerHelper;
+    const activity = outer.isDeferred
+      ? outer
+      : { ...outer, isDeferred: true, budget, troubles: [] };
+    const compute = (): Value =>
+      this.within(activity, () => this.contain(budget, node, perform), repetition, frame);
+    return { kind: "lazy", compute, foreign: false };
   }
 
   /** Computes now if the inputs are at hand, and otherwise when the result is needed. */
@@ -352,12 +406,20 @@ export class Interpreter {
       path,
       handler,
       nesting,
+      enclosing,
       frame: outerFrame,
       activity: outerActivity,
       repetition: outerRepetition,
     } = this;
 
-    Object.assign(this, { path: true, handler: undefined, activity, repetition, frame });
+    Object.assign(this, {
+      path: true,
+      handler: undefined,
+      enclosing: OUTERMOST,
+      activity,
+      repetition,
+      frame,
+    });
     const value = this.orGiveUp(() => {
       const result = body();
       return this.path === true ? result : coverAll(result, this.path);
@@ -366,6 +428,7 @@ export class Interpreter {
       path,
       handler,
       nesting,
+      enclosing,
       frame: outerFrame,
       activity: outerActivity,
       repetition: outerRepetition,

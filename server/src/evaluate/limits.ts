@@ -20,6 +20,9 @@ export const LIMITS = {
   size: 20_000,
   /** Results of one arithmetic or string operation that are kept apart. */
   combinations: 64,
+  /** Nodes, and edges, of one graph. */
+  nodes: 2_500,
+  edges: 10_000,
   /** Callers of one function whose arguments are used. */
   callers: 8,
 } as const;

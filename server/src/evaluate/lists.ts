@@ -2,6 +2,7 @@ import { and, anyOf, type Guard, or, satisfiable } from "../model/guard";
 import { firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
+import { loosen } from "./outline";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
 import { lengthAbove, newTerm, shapeOfUnknown } from "./unknowns";
 import {
@@ -104,7 +105,7 @@ export function forEachItem(
 /** The items that an insertion made here adds to the list. */
 export function inserted(run: Interpreter, list: ListValue, items: readonly Item[]): Item[] {
   const { repetition } = run;
-  const added = narrowItems(items, run.pathSince(list.birth));
+  const added = narrowItems(items, loosen(run, run.pathSince(list.birth)));
   if (!repetition || repetition.since < list.birth.serial) return added;
   const repeats = added.map((item) => repeated(item, repetition.twice));
   // What is followed by `break` or `return` is added only once.

@@ -3,7 +3,7 @@ import { and, type Guard, not, or, tested } from "../model/guard";
 import type { Literal } from "../model/term";
 import { booleanOf } from "./choice";
 import { isInstance } from "./classes";
-import type { Interpreter } from "./interpreter";
+import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { hasMember } from "./members";
 import type { Shape } from "./shape";
@@ -69,6 +69,16 @@ export function applyOperator(
 /** Joins the parts of a template. */
 export function concatenate(run: Interpreter, parts: readonly Value[], origin: ts.Node): Value {
   const join = (): Value => {
+    // One part that can be any text makes the whole so, and the other parts need not be worked out.
+    if (
+      parts.some(isPending) &&
+      parts.some((part) => part.kind === "unknown" && enumerate(part) === part)
+    ) {
+      return {
+        ...run.unknown(undefined, () => STRING),
+        parts: parts.filter((part) => !isPending(part)),
+      };
+    }
     const joined = run.force(
       parts.reduce((text, part) => calculate(run, "+", text, part), primitive("")),
     );

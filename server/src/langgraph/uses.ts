@@ -29,7 +29,7 @@ export function followBuilding(reading: Reading, reacher: Reacher, source: ts.So
   for (const names of [BUILDING.slice(0, -1), BUILDING.slice(-1)]) {
     const calls = files.flatMap((file) => callsNamed(file, names));
     reacher.reach(
-      calls.filter((call) => !reading.builders.some((builder) => builder.calls.includes(call))),
+      calls.filter((call) => !reading.builders.some((builder) => builder.calls.has(call))),
     );
   }
 }

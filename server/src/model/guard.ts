@@ -12,6 +12,8 @@ export interface Decision {
   readonly atom: Atom;
   readonly ifTrue: Guard;
   readonly ifFalse: Guard;
+  /** The lowest rank of any atom in it. */
+  readonly lowest: number;
   negation?: Decision;
   satisfiable?: boolean;
 }
@@ -95,8 +97,37 @@ export function satisfiable(guard: Guard): boolean {
   return (guard.satisfiable ??= satisfiableAfter(guard, []));
 }
 
+/** Whether both can hold at once. */
+export function compatible(left: Guard, right: Guard): boolean {
+  const isApart = typeof left !== "boolean" && typeof right !== "boolean" && areApart(left, right);
+  return isApart ? satisfiable(left) && satisfiable(right) : satisfiable(and(left, right));
+}
+
 export function implies(premise: Guard, conclusion: Guard): boolean {
-  return conclusion === true || !satisfiable(and(premise, not(conclusion)));
+  return conclusion === true || !compatible(premise, not(conclusion));
+}
+
+/** A guard that equals this one wherever `known` holds, without the tests that `known` decides. */
+export function given(guard: Guard, known: Guard): Guard {
+  const done = new Map<PairKey, Guard>();
+  const visit = (at: Guard, care: Guard): Guard => {
+    if (typeof at === "boolean" || typeof care === "boolean" || areApart(at, care)) return at;
+    if (at === care || at.negation === care) return at === care;
+    work++;
+    const key = pairKey(at.id, care.id);
+    let result = done.get(key);
+    if (result !== undefined) return result;
+    if (done.size > GUARD_BUDGET) throw new GuardTooLarge();
+    const order = compareAtoms(at.atom, care.atom);
+    if (order < 0) result = visit(at, or(care.ifTrue, care.ifFalse));
+    else if (order > 0) result = decide(at.atom, visit(at.ifTrue, care), visit(at.ifFalse, care));
+    else if (care.ifTrue === false) result = visit(at.ifFalse, care.ifFalse);
+    else if (care.ifFalse === false) result = visit(at.ifTrue, care.ifTrue);
+    else result = decide(at.atom, visit(at.ifTrue, care.ifTrue), visit(at.ifFalse, care.ifFalse));
+    done.set(key, result);
+    return result;
+  };
+  return visit(guard, known);
 }
 
 /** Forgets the chosen terms: true wherever some value of theirs makes the guard true. */
@@ -162,6 +193,15 @@ export function guardKey(guard: Guard): number {
   return typeof guard === "boolean" ? Number(guard) : guard.id;
 }
 
+function lowestRank(guard: Guard): number {
+  return typeof guard === "boolean" ? Infinity : guard.lowest;
+}
+
+/** True only if they have no term in common. */
+function areApart(left: Decision, right: Decision): boolean {
+  return left.lowest > right.atom.rank || right.lowest > left.atom.rank;
+}
+
 function pairKey(first: number, second: number): PairKey {
   return first < 2 ** 26 && second < 2 ** 26 ? first * 2 ** 26 + second : `${first} ${second}`;
 }
@@ -177,7 +217,10 @@ function decide(atom: Atom, ifTrue: Guard, ifFalse: Guard): Guard {
 function decision(atom: Atom, ifTrue: Guard, ifFalse: Guard): Decision {
   const key = pairKey(guardKey(ifTrue), guardKey(ifFalse));
   let known = atom.decisions.get(key);
-  if (!known) atom.decisions.set(key, (known = { id: ++serial, atom, ifTrue, ifFalse }));
+  if (!known) {
+    const lowest = Math.min(atom.rank, lowestRank(ifTrue), lowestRank(ifFalse));
+    atom.decisions.set(key, (known = { id: ++serial, atom, ifTrue, ifFalse, lowest }));
+  }
   return known;
 }
 
@@ -223,7 +266,7 @@ function exitsOf(at: Decision, answers: readonly Answer[] = []): Guard[] {
 }
 
 function branchesOf(at: Decision, answers: readonly Answer[]): [Guard, Answer[]][] {
-  work += 1 + answers.length;
+  work++;
   const { term, test } = at.atom;
   const branches: [Guard, Answer[]][] = [];
   for (const passed of [true, false]) {

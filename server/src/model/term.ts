@@ -48,7 +48,10 @@ export function passes(value: Literal, test: Test): boolean {
 
 /** Whether one value of the term gives all these answers. */
 export function canAnswer(term: Term, answers: readonly Answer[]): boolean {
-  const tests = answers.map(({ test }) => test);
+  // A `switch` asks this for every case, so its two kinds of answer are decided at once.
+  if (answers.every(({ test, passed }) => test.kind === "equals" && !passed)) return true;
+  const equal = answers.find(({ test, passed }) => test.kind === "equals" && passed);
+  const tests = (equal ? [equal] : answers).map(({ test }) => test);
   return witnessesOf(term, tests).some((witness) =>
     answers.every(({ test, passed }) => passes(witness, test) === passed),
   );

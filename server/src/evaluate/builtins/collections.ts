@@ -1,6 +1,6 @@
 import { and, type Guard, not } from "../../model/guard";
 import { callBack } from "../calls";
-import { booleanOf, firstOf } from "../choice";
+import { booleanOf, firstOf, identityOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import {
   forEachItem,
@@ -24,6 +24,9 @@ import {
   type Value,
 } from "../values";
 import { anyPresent, type ListMethod } from "./arrays";
+
+/** Entries under run-time keys that are kept. More would only be more of the same. */
+const DATA_KEYS = 3;
 
 const METHODS: Readonly<Record<string, ListMethod>> = {
   has: (list, call) => booleanOf(anyPresent(matching(list, call))),
@@ -83,12 +86,21 @@ function view(run: Interpreter, list: ListValue, show: (item: Value) => Value): 
   );
 }
 
+/** Only constant keys are compared. Keys that are both run-time data are equal by chance. */
 function hasKey(list: ListValue, call: Call, item: Item): Guard {
   const { run } = call;
-  const key = keyOf(run, list, item.value);
-  return item.twice !== false && key.kind === "unknown"
-    ? run.chance()
-    : equality(run, key, argument(call, 0));
+  const [key, wanted] = [keyOf(run, list, item.value), argument(call, 0)];
+  if (item.twice === false && (isConstant(run, key) || isConstant(run, wanted)))
+    return equality(run, key, wanted);
+  return (item.twice === false && identityOf(key) === identityOf(wanted)) || run.chance();
+}
+
+function isConstant(run: Interpreter, key: Value): boolean {
+  return (
+    key.kind !== "lazy" &&
+    run.single(key)?.kind !== "unknown" &&
+    (key.kind !== "choice" || key.options.every(({ value }) => value.kind === "primitive"))
+  );
 }
 
 function matching(list: ListValue, call: Call): Item[] {
@@ -96,17 +108,24 @@ function matching(list: ListValue, call: Call): Item[] {
 }
 
 function remove(list: ListValue, call: Call): Item[] {
-  const when = call.run.pathSince(list.birth);
+  const { run } = call;
   const removed = matching(list, call);
+  if (!isConstant(run, argument(call, 0))) return removed;
+  const when = run.pathSince(list.birth);
   list.items = list.items.flatMap((item) =>
-    item.twice === false ? narrowItems([item], not(and(when, hasKey(list, call, item)))) : item,
+    isConstant(run, keyOf(run, list, item.value))
+      ? narrowItems([item], not(and(when, hasKey(list, call, item))))
+      : item,
   );
   return removed;
 }
 
 function store(list: ListValue, call: Call, item: Value): Value {
   const { run } = call;
-  if (list.collection === "map") remove(list, call);
+  const isData = (held: Value): boolean => !isConstant(run, keyOf(run, list, held));
+  if (!isData(item) && list.collection === "map") remove(list, call);
+  else if (isData(item) && list.items.filter(({ value }) => isData(value)).length >= DATA_KEYS)
+    return list;
   const items = [...list.items, ...inserted(run, list, [certain(item)])];
   list.items = list.collection === "set" ? withoutRepeats(run, items) : items;
   return list;

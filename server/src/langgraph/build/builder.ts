@@ -58,7 +58,7 @@ export class Builder extends Native {
   readonly plan: Blueprint;
   readonly compiled: CompiledGraph[] = [];
   /** Where calls were made on it, and in which activities. */
-  readonly calls: ts.Node[];
+  readonly calls: Set<ts.Node>;
   readonly activities = new Set<Activity>();
   /** Names in list edges that were no node yet. */
   readonly addedTooLate: Name[] = [];
@@ -84,7 +84,7 @@ export class Builder extends Native {
       faults: [],
     };
     this.birth = reading.run.birth();
-    this.calls = [site];
+    this.calls = new Set([site]);
     this.activities.add(reading.run.activity);
     reading.builders.push(this);
   }
@@ -94,9 +94,12 @@ export class Builder extends Native {
     const method = lookUp(METHODS, key);
     if (!method) return undefined;
     return builtin((call) => {
-      this.calls.push(call.node);
+      this.calls.add(call.node);
       this.activities.add(call.run.activity);
-      method(this, call);
+      const { nodes, edges, branches } = this.plan;
+      if (nodes.length <= LIMITS.nodes && edges.length + branches.length <= LIMITS.edges)
+        method(this, call);
+      else call.run.giveUp("nodes and edges", call.node);
       return this;
     });
   }

@@ -33,7 +33,7 @@ export function snapshot(builder: Builder, path: Guard): Blueprint {
       ...branch,
       pathMap: branch.pathMap && settle(branch.pathMap),
     })),
-    gaps: [...plan.gaps, ...limitGaps(builder), ...syntaxGaps(builder.calls, "edges")],
+    gaps: [...plan.gaps, ...limitGaps(builder), ...syntaxGaps([...builder.calls], "edges")],
     faults: [
       ...plan.faults,
       ...repeatsOf(nodes, ({ name }) => name).map(duplicateNode),

@@ -17,11 +17,16 @@ import { acrossItems, narrowed, nested, type Occurrence } from "./occurrence";
 import { placeOf } from "./results";
 import type { TaskRecord } from "./task-record";
 
+export interface Router {
+  readonly plan: BranchPlan;
+  readonly branch: Branch;
+}
+
 /** Turns what a router returns, or a `goto` holds, into routes. */
 export class Destinations {
   constructor(
     private readonly record: TaskRecord,
-    private readonly router?: { readonly plan: BranchPlan; readonly branch: Branch },
+    private readonly router?: Router,
   ) {}
 
   collect({ value, node }: Written, occurs: Occurrence, isItem = false): void {

@@ -75,10 +75,11 @@ export class Presence {
       (this.isDeclaredInput() || this.isReadFirst(field) || this.isPassedIn(field))
     )
       return true;
+    // A subgraph starts afresh each time, even under a parent that is checkpointed.
     const isKept =
       channel.class !== "UntrackedValue" &&
       (!CLEARED.has(channel.class) || channel.accumulate === true);
-    return isKept && isCheckpointed(this.usage) && this.writersOf(field).length > 0;
+    return isKept && this.usage.checkpointed && this.writersOf(field).length > 0;
   }
 
   mayHold(name: string, task: Task): boolean {

@@ -40,7 +40,7 @@ export function routeTask(record: TaskRecord): void {
 function runRouters(record: TaskRecord): void {
   const { run, config } = record.reader;
   record.by = "router";
-  for (const router of record.reader.branchesFrom(record.name)) {
+  for (const router of record.reader.routersFrom(record.name)) {
     run.under(router.plan.when, () => {
       const { value, node } = router.plan.router;
       const result = invokeRunnable(value, {

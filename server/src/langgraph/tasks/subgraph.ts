@@ -44,6 +44,8 @@ class Invocation {
   private readonly transplants = memo(
     (_task: Task) => new Transplant(this.child.run, (term) => this.given(term)),
   );
+  /** When it ends with a command for the parent, and so gives no output. */
+  private aborts: Guard = false;
   private reached: ReadonlyMap<Task, Guard> | undefined;
 
   constructor(
@@ -62,7 +64,7 @@ class Invocation {
       if (source && !read.fromPayload && child.presence.isReadFirst(read.field)) {
         parent.addRead({
           ...read,
-          when: run.path,
+          when: run.fullPath,
           by: parent.by,
           fromPayload: !source.total,
           bySubgraph: true,
@@ -79,9 +81,11 @@ class Invocation {
           (part) => part && { ...part, value: transplant.value(part.value) },
         );
         // It ends the subgraph, and with it the code that called it.
-        run.under(and(this.reach(task), transplant.guard(when)), () => {
+        const arrives = and(not(this.aborts), and(this.reach(task), transplant.guard(when)));
+        this.aborts = or(this.aborts, arrives);
+        run.under(arrives, () => {
           parent.fromChildren.push({
-            when: run.path,
+            when: run.fullPath,
             value: new Command({ ...command.parts, update, goto, graph: undefined }),
           });
           run.path = false;
@@ -120,7 +124,9 @@ class Invocation {
           when: this.hasDefault(key) && and(isOwn, givesAny),
           value: this.freshValue(key),
         },
-      ].filter((entry) => entry.when !== false);
+      ]
+        .map((entry) => ({ ...entry, when: and(entry.when, not(this.aborts)) }))
+        .filter((entry) => entry.when !== false);
       if (entries.length > 0) output.properties.set(key, entries);
     }
     output.open.push(

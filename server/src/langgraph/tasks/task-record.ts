@@ -140,7 +140,7 @@ export class TaskRecord {
         field,
         span: spanOf(assignment),
         by: this.by,
-        when: this.reader.run.path,
+        when: this.reader.run.fullPath,
       });
     };
     return state;
@@ -150,7 +150,7 @@ export class TaskRecord {
     this.addRead({
       field,
       span: spanOf(node),
-      when: this.reader.run.path,
+      when: this.reader.run.fullPath,
       by: this.by,
       fromPayload,
     });
