@@ -296,7 +296,7 @@ export const graph = createAgent({
   middleware: [todoListMiddleware()],
 });
 export const input = { messages: [new HumanMessage("Go")] };`,
-    /^Declare `todos` .* drops/,
+    /^Keep the newest write to `todos` by declaring it/,
     { todos: [{ content: "b", status: "pending" }] },
     UNSURE,
   ),

@@ -11,7 +11,6 @@ import { deleteStaticEdges, forksIn } from "./causes/static-edge";
 import { need, needKind, type Patch } from "./edit/patch";
 import { isNew, resolved } from "./edit/scope";
 import { reducerDrafts } from "./reducers/add-reducer";
-import { declareLibraryField } from "./reducers/library-field";
 import { dropGuard } from "./reducers/persistence";
 import { restoreReducer } from "./reducers/restore";
 import { writtenValue } from "./reducers/writers";
@@ -52,7 +51,6 @@ export function conflictRemedies(problem: Problem, field: Field): Remedy[] {
     ...guesses,
     isGuarded ? [dropGuard(problem, field)] : [],
     isGuarded && merging.length > 0 ? [] : keepNewest,
-    field.declaration ? [] : [declareLibraryField(problem, field)],
   ];
 }
 

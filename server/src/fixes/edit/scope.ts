@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { weakMemo } from "../../model/memo";
-import { bare, descendants, lastName } from "./syntax";
+import { bare, descendants, dressed, lastName } from "./syntax";
 
 /** The name in the declaration that an identifier refers to, within its file. */
 export function declarationOf(identifier: ts.Identifier): ts.Identifier | undefined {
@@ -64,6 +64,17 @@ export function isWritableAt(code: ts.Node, at: ts.Node): boolean {
       const isOwn = declaration && code.pos <= declaration.pos && declaration.end <= code.end;
       return isOwn || declaration === lookUp(use.text, at);
     });
+}
+
+/** The name by which code at `at` can refer to the schema that lists a field's value. */
+export function schemaNameAt(value: ts.Node, at: ts.Node): string | undefined {
+  const holder = dressed(dressed(value).parent.parent.parent).parent;
+  if (!isInitialised(holder)) return undefined;
+  const { name } = holder;
+  const found = lookUp(name.text, at);
+  const isVisible =
+    found === name ? name.pos < at.pos : found && ts.isImportSpecifier(found.parent);
+  return isVisible ? name.text : undefined;
 }
 
 /** The wanted name, numbered if the code around `at` already has one like it. */

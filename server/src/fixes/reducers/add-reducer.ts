@@ -6,7 +6,7 @@ import { type Span, spanKey } from "../../model/span";
 import { supports } from "../../model/version";
 import { code, listOf } from "../../rules/wording";
 import { isBlank, usesOfField } from "../current-value";
-import { Inapplicable, Patch } from "../edit/patch";
+import { Patch } from "../edit/patch";
 import { resolved } from "../edit/scope";
 import { dressed, isFallback, keyOf } from "../edit/syntax";
 import type { FixContext } from "../fix";
@@ -14,8 +14,16 @@ import type { Draft } from "../remedy";
 import { attachReducer, type Target } from "./attach";
 import { type MergeKind, MERGES } from "./catalogue";
 import { mergesFor } from "./choose";
-import type { Plan } from "./reducer-text";
-import { type Adaptation, adaptWriters, sharersOf, type Writer, writersOf } from "./writers";
+import { redeclare } from "./redeclare";
+import { type Plan, reducerText } from "./reducer-text";
+import {
+  type Adaptation,
+  adaptWriters,
+  hasRequiredKeys,
+  sharersOf,
+  type Writer,
+  writersOf,
+} from "./writers";
 
 /** The fixes that give a field a reducer. */
 export interface ReducerDrafts {
@@ -31,21 +39,21 @@ interface Survey extends Target {
 
 export function reducerDrafts(field: Field, graph: Graph, context: FixContext): ReducerDrafts {
   const target = targetOf(field, graph, context);
+  if (!target)
+    return { merging: [], keepNewest: [(patch) => keepNewestInOwnSchema(patch, field, graph)] };
   const reader = new Patch(context.project);
-  try {
-    if (!target) throw new Inapplicable();
+  let drafts: ReducerDrafts = { merging: [], keepNewest: [] };
+  reader.attempt(() => {
     const survey = { ...target, context, writers: writersOf(reader, target.sharers, context) };
     const declared = reader.nodeAt(target.declaration.definition).getText();
-    return {
+    drafts = {
       merging: mergesFor(field, declared, survey.writers).map(
         (kind) => (patch) => addMerging(patch, survey, kind),
       ),
       keepNewest: [(patch) => keepNewest(patch, survey)],
     };
-  } catch (error) {
-    if (error instanceof Inapplicable) return { merging: [], keepNewest: [] };
-    throw error;
-  }
+  });
+  return drafts;
 }
 
 export function targetOf(field: Field, graph: Graph, context: FixContext): Target | undefined {
@@ -87,6 +95,14 @@ function keepNewest(patch: Patch, survey: Survey): string {
   return `Keep the newest write to ${code(field.name)}, which drops the other writes${persistenceChange(field)}`;
 }
 
+/** The fields that the library declares without a reducer are written whole, so nothing merges. */
+function keepNewestInOwnSchema(patch: Patch, field: Field, graph: Graph): string {
+  const plan: Plan = { kind: "newest", nullable: false, mayDefault: false };
+  redeclare(patch, graph, { field, reducerAt: (at, type) => reducerText(patch, at, plan, type) });
+  patch.doubtful = true;
+  return `Keep the newest write to ${code(field.name)} by declaring it in the state, which drops the other writes`;
+}
+
 function planFor(patch: Patch, survey: Survey, kind: MergeKind): Plan {
   const { field, writers } = survey;
   const writes = writers.flatMap((writer) => writer.writes);
@@ -96,7 +112,10 @@ function planFor(patch: Patch, survey: Survey, kind: MergeKind): Plan {
   return {
     kind,
     nullable: field.type.optional || writesNothing,
-    mayDefault: !field.type.optional && !isAbsenceSeen(patch, survey),
+    mayDefault:
+      !field.type.optional &&
+      !(kind === "merge" && hasRequiredKeys(patch, survey.declaration)) &&
+      !isAbsenceSeen(patch, survey),
   };
 }
 

@@ -18,9 +18,9 @@ import {
   propertyNamed,
   propertyValue,
 } from "../edit/syntax";
-import { attachToAgent } from "./attach-agent";
 import { attachToZod, usesAgentState } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
+import { redeclare } from "./redeclare";
 import { neutralDefault, type Plan, reducerText } from "./reducer-text";
 import type { Sharer } from "./writers";
 import { zodImport } from "./zod-syntax";
@@ -54,7 +54,12 @@ export function attachReducer(patch: Patch, target: Target, plan: Plan): void {
       if (isZod4 || agents.length === 0) {
         return attachToZod(patch, { schema: value, sharers, isZod4 }, plan);
       }
-      return attachToAgent(patch, target, (at) => reducerText(patch, at, plan));
+      for (const { graph } of agents) {
+        redeclare(patch, graph, {
+          field,
+          reducerAt: (at, type) => reducerText(patch, at, plan, type),
+        });
+      }
     }
   }
 }

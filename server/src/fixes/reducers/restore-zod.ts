@@ -25,10 +25,9 @@ import {
   propertyNamed,
   propertyValue,
 } from "../edit/syntax";
-import { targetOf } from "./add-reducer";
-import { attachToAgent } from "./attach-agent";
 import { isBlankDefault, metadataOf, movedDefault } from "./attach-zod";
 import { skippingMissing } from "./catalogue";
+import { redeclare } from "./redeclare";
 import type { Loss } from "./restore";
 import { defaultCall, outputType } from "./zod-syntax";
 
@@ -170,15 +169,14 @@ export function replaceMessages(
 }
 
 export function moveToAgentSchema(patch: Patch, { lost, field, problem }: Loss): string {
-  const target = need("channel" in field && targetOf(field, problem.graph, problem.context));
   const attachment = need(attachmentAt(patch.nodeAt(lost.attached ?? lost.at)));
   const fn = need(attachment.fn);
   const initial = propertyValue(attachment.metadata, "default");
   patch.doubtful =
     initial !== undefined && !["[]", "{}", "0"].some((blank) => isBlankDefault(initial, blank));
-  attachToAgent(patch, target, (at) => {
-    need(isWritableAt(fn, at));
-    return fn.getText();
+  redeclare(patch, problem.graph, {
+    field: need("channel" in field && field),
+    reducerAt: (at) => need(isWritableAt(fn, at) && fn.getText()),
   });
   return "give the agent a `StateSchema` with a `ReducedValue`";
 }

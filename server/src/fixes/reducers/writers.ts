@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { groupBy } from "../../model/collections";
-import type { Declaration, Field, StateStyle } from "../../model/field";
+import type { Declaration, Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import { supports } from "../../model/version";
@@ -162,9 +162,7 @@ function shorten(
   accumulation: Accumulation,
 ): boolean {
   const declaration = need(writes[0]?.field.declaration);
-  const isPartial =
-    accumulation === "record" &&
-    hasRequiredKeys(patch.nodeAt(declaration.definition), declaration.style);
+  const isPartial = accumulation === "record" && hasRequiredKeys(patch, declaration);
   // A schema checks every write, and would refuse one that lacks a required key.
   if (isPartial && !["annotation", "channels"].includes(declaration.style)) return false;
   if (!writeOnlyAddition(patch, need(value), accumulation, uses)) return false;
@@ -177,7 +175,9 @@ function shorten(
 }
 
 /** Whether a record's type is a fixed set of keys, as far as its declaration shows. */
-function hasRequiredKeys(definition: ts.Node, style: StateStyle): boolean {
+export function hasRequiredKeys(patch: Patch, declaration: Declaration): boolean {
+  const { style } = declaration;
+  const definition = patch.nodeAt(declaration.definition);
   const isSchema = style !== "annotation" && style !== "channels";
   const type = isSchema ? outputType(definition) : definition.getText().replace(/^[^<]*</, "");
   const isOpen = /^\s*(Record<\s*(string|number)|Partial<|\{\s*\[|any>)/.test(type);

@@ -8,8 +8,8 @@ import { imported } from "../edit/imports";
 import { keyText, memberText, stringText } from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { lookUp, resolved } from "../edit/scope";
-import { dressed, isTypeScript, keyOf } from "../edit/syntax";
+import { resolved, schemaNameAt } from "../edit/scope";
+import { isTypeScript, keyOf } from "../edit/syntax";
 import { restoreReducer } from "../reducers/restore";
 import { writtenValue } from "../reducers/writers";
 import { zodImport } from "../reducers/zod-syntax";
@@ -104,17 +104,12 @@ function declaredValue(key: ts.Node): ts.Node {
 /** `State.spec.x` where the schema is in scope; else a plain field, which the library accepts too. */
 function sharedText(patch: Patch, kept: ts.Node, at: ts.Node, graph: Graph, field: Field): string {
   const { style } = need(field.declaration);
-  const schema = ts.findAncestor(kept, ts.isVariableDeclaration);
-  const name = schema && ts.isIdentifier(schema.name) ? schema.name : undefined;
-  const isWhole = schema?.initializer && dressed(kept).parent.parent.parent === schema.initializer;
-  const found = name && isWhole && lookUp(name.text, at);
-  const isVisible =
-    found && (found === name ? name.pos < at.pos : ts.isImportSpecifier(found.parent));
+  const name = schemaNameAt(kept, at);
   const isUntracked = field.channel.class === "UntrackedValue";
-  if (name && isVisible && !isUntracked && graph.schemas.state.style === style) {
+  if (name && !isUntracked && graph.schemas.state.style === style) {
     const container =
       style === "annotation" ? "spec" : style === "state-schema" ? "fields" : "shape";
-    return memberText(at, `${name.text}.${container}`, field.name);
+    return memberText(at, `${name}.${container}`, field.name);
   }
   if (style !== "annotation") return need(argumentsOf(at)[0]).getText();
   const type = ts.isCallOrNewExpression(at) ? at.typeArguments?.[0]?.getText() : undefined;
