@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { anyOf, given } from "../model/guard";
+import { anyOf } from "../model/guard";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { choose } from "./choice";
@@ -105,35 +105,50 @@ export function callClosure(
 ): Value {
   const { run } = call;
   const { node } = closure;
-  const refusal = refuse(closure, call);
-  if (refusal || !node.body) return refusal ?? run.unknown();
-  const scope = new Scope("function", closure.scope, run.birth());
-  if (!ts.isArrowFunction(node))
-    scope.receiver = { self: call.self ?? UNDEFINED, home: closure.home, callSuper };
+  const { body } = node;
   const caller = run.frame;
-  run.frame = { closure, args: call.args, path: run.path, depth: (caller?.depth ?? 0) + 1, caller };
-  const yielded = node.asteriskToken && newList(run, []);
-  if (yielded) scope.declare(YIELDED, yielded);
-  bindParameters(node, call, scope);
-  const result = ts.isBlock(node.body)
-    ? runBlock(run, node.body, scope)
-    : evaluateReturned(run, node.body, scope);
-  run.frame = caller;
-  return yielded ?? withType(run, result, node.type, scope);
+  const args = call.args.map((value) =>
+    value.kind === "choice" ? choose(value.options.filter(({ when }) => run.can(when))) : value,
+  );
+  const frame: Frame = {
+    closure,
+    args,
+    isConditional: run.path !== true,
+    depth: (caller?.depth ?? 0) + 1,
+    caller,
+  };
+  const refusal = refuse(frame, call);
+  if (refusal || !body) return refusal ?? run.unknown();
+  return run.enter(frame, () => {
+    const scope = new Scope("function", closure.scope, run.birth());
+    if (!ts.isArrowFunction(node))
+      scope.receiver = { self: call.self ?? UNDEFINED, home: closure.home, callSuper };
+    const yielded = node.asteriskToken && newList(run, []);
+    if (yielded) scope.declare(YIELDED, yielded);
+    bindParameters(node, { ...call, args }, scope);
+    const result = ts.isBlock(body)
+      ? runBlock(run, body, scope)
+      : evaluateReturned(run, body, scope);
+    return yielded ?? withType(run, result, node.type, scope);
+  });
 }
 
-/** The running calls of a function, innermost first. */
-export function framesOf(run: Interpreter, closure: Value): Frame[] {
-  const frames: Frame[] = [];
+export function isRunning(run: Interpreter, closure: Value): boolean {
   for (let frame = run.frame; frame; frame = frame.caller)
-    if (frame.closure === closure) frames.push(frame);
-  return frames;
+    if (frame.closure === closure) return true;
+  return false;
 }
 
-function refuse(closure: Closure, { run, node, args }: Call): Value | undefined {
+function refuse(frame: Frame, { run, node }: Call): Value | undefined {
+  const { closure, args } = frame;
   if (run.exhausted) return run.giveUp("evaluation steps", node);
-  if ((run.frame?.depth ?? 0) > LIMITS.callDepth) return run.giveUp("calls within calls", node);
-  const undecided = framesOf(run, closure).filter(({ path }) => path !== run.path);
+  if (frame.depth > LIMITS.callDepth) return run.giveUp("calls within calls", node);
+  const undecided: Frame[] = [];
+  let isConditional = frame.isConditional;
+  for (let at = frame.caller; at; at = at.caller) {
+    if (isConditional && at.closure === closure) undecided.push(at);
+    isConditional ||= at.isConditional;
+  }
   const [last] = undecided;
   if (!last || undecided.length < UNDECIDED_RECURSION) return undefined;
   const isNothingNew = (value: Value, index: number): boolean => {
@@ -177,13 +192,8 @@ export function valueParameters(node: ts.SignatureDeclaration): readonly ts.Para
 }
 
 function runBlock(run: Interpreter, body: ts.Block, scope: Scope): Value {
-  const entry = run.path;
   const returns = executeBody(run, body.statements, scope);
   if (run.path !== false) returns.push({ when: run.path, value: UNDEFINED });
   run.path = anyOf(returns.map(({ when }) => when));
-  const options = returns.map(({ when, value }) => ({
-    when: returns.length === 1 || given(when, entry),
-    value,
-  }));
-  return run.activity.isDeferred ? widenData(run, choose(options)) : choose(options);
+  return run.activity.isDeferred ? widenData(run, choose(returns)) : choose(returns);
 }

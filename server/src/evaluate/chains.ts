@@ -3,14 +3,14 @@ import { callMethod, callValue, construct } from "./calls";
 import { superMember } from "./classes";
 import { reachOf } from "./deferral";
 import { evaluate } from "./expressions";
-import type { Interpreter } from "./interpreter";
+import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { exactValues } from "./lists";
 import { evaluateItems } from "./literals";
 import { getComputed, getMember } from "./members";
 import { importModule } from "./modules";
 import type { Scope } from "./scope";
-import { isFunctionNode, sourceOf } from "./syntax";
+import { isFunctionNode } from "./syntax";
 import { type Call, isNullish, primitive, UNDEFINED, type Value } from "./values";
 
 type Link = ts.AccessExpression | ts.CallExpression;
@@ -34,7 +34,7 @@ export function evaluateChain(run: Interpreter, node: ts.Expression, scope: Scop
       ? evaluateCall(run, link, value, scope)
       : evaluateAccess(run, link, value, scope);
   }
-  return namedHere(value, node);
+  return ts.isPropertyAccessExpression(node) ? namedHere(run, value, node) : value;
 }
 
 export function evaluateNew(run: Interpreter, node: ts.NewExpression, scope: Scope): Value {
@@ -170,15 +170,10 @@ function evaluateRejection(run: Interpreter, node: ts.CallExpression, scope: Sco
 }
 
 /** In `goto: Nodes.Plan`, the place that names the node is this one and not the enum. */
-function namedHere(value: Value, node: ts.Expression): Value {
-  if (
-    value.kind !== "primitive" ||
-    typeof value.value !== "string" ||
-    !ts.isPropertyAccessExpression(node)
-  )
-    return value;
-  const { origin } = value;
-  if (origin && sourceOf(origin) === sourceOf(node) && ts.findAncestor(origin, isFunctionNode))
-    return value;
-  return primitive(value.value, node);
+export function namedHere(run: Interpreter, value: Value, node: ts.Expression): Value {
+  const held = (value.kind === "lazy" && value.result) || value;
+  if (isPending(held) && held.foreign) return run.lazy(() => namedHere(run, run.force(held), node), true);
+  if (held.kind !== "primitive" || typeof held.value !== "string") return held;
+  const isNamedInFunction = held.origin && ts.findAncestor(held.origin, isFunctionNode);
+  return isNamedInFunction ? held : primitive(held.value, node);
 }

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { type Guard, tested } from "../model/guard";
 import { callClosure, construct, valueParameters } from "./calls";
 import { valueOfType } from "./declared-types";
+import { decorate } from "./decorators";
 import { evaluate, makeClosure } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
@@ -40,6 +41,7 @@ export function defineClass(
     parent,
     statics: newObject(run),
     methods: new Map(),
+    decorated: new Map(),
   };
   run.made.set(node, type);
   if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? "default", type);
@@ -61,6 +63,12 @@ export function defineClass(
         getter: ts.isGetAccessor(member),
       });
     else type.methods.set(String(name.value), value);
+    if (ts.isMethodDeclaration(member) && ts.getDecorators(member)) {
+      type.decorated.set(
+        value,
+        run.lazy(() => decorate(run, member, value, name, scope), true),
+      );
+    }
   }
   initialiseFields(run, type, type.statics, type);
   return type;
@@ -142,7 +150,7 @@ export function inheritedMember(
   if (!method) return self.base && getMember(run, self.base, key, node);
   return ts.isGetAccessor(method.node)
     ? callClosure(method, { run, node: method.node, args: [], self })
-    : method;
+    : (method.home?.decorated.get(method) ?? method);
 }
 
 export function superMember(

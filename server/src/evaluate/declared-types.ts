@@ -41,8 +41,10 @@ export function withType(
         )
       : value;
   }
-  if (isPending(value))
-    return run.lazy(() => withType(run, run.force(value), type, scope), value.foreign);
+  if (isPending(value)) {
+    const typed = run.lazy(() => withType(run, run.force(value), type, scope), value.foreign);
+    return { ...typed, isCall: value.isCall };
+  }
   if (value.kind !== "unknown") return value;
   return {
     ...value,

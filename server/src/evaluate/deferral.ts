@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { framesOf } from "./calls";
+import { isRunning } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
 import { argumentsOf, isWrapper, lastName, unwrap } from "./syntax";
 import type { Call, ObjectValue, Value } from "./values";
@@ -27,8 +27,7 @@ export function reachOf(
       : "anything";
   }
   if (!isOutsideTask(run, subject)) return "anything";
-  const isRecursive =
-    framesOf(run, (subject.kind === "lazy" && subject.result) || subject).length > 0;
+  const isRecursive = isRunning(run, (subject.kind === "lazy" && subject.result) || subject);
   const isEffectful =
     ts.isCallExpression(node) && run.library.effectfulMethods.has(lastName(node.expression) ?? "");
   if (!run.activity.eager && !isRecursive && !isEffectful && areInert(() => false))
@@ -66,10 +65,11 @@ function isInert(
       return value.options.every((option) => isInert(run, option.value, undefined, isState));
     case "lazy":
       if (value.result) return isInert(run, value.result, written, isState);
-      // The result of a call or a template has no other name through which a change could show.
+      if (run.activity.taskSince === undefined)
+        return expression !== undefined && isTemporary(expression);
+      // What another call gave may be an update, which a call made for its effect could add to.
       return (
-        (value.foreign && run.activity.taskSince !== undefined) ||
-        (expression !== undefined && isTemporary(expression))
+        !value.isCall || !expression || isTemporary(expression) || !isStatement(expression.parent)
       );
     case "object":
       if (run.isShared(value.birth) || isState(value)) return true;

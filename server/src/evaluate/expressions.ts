@@ -3,7 +3,7 @@ import { not } from "../model/guard";
 import { assign, deleteTarget, evaluateAssignment } from "./assignments";
 import { globalValue } from "./builtins/globals";
 import { RegularExpression } from "./builtins/strings";
-import { evaluateChain, evaluateNew } from "./chains";
+import { evaluateChain, evaluateNew, namedHere } from "./chains";
 import { booleanOf, either } from "./choice";
 import { defineClass } from "./classes";
 import { withType } from "./declared-types";
@@ -80,7 +80,7 @@ function dispatch(run: Interpreter, node: ts.Expression, scope: Scope): Value {
   const Kind = ts.SyntaxKind;
   switch (node.kind) {
     case Kind.Identifier:
-      return readVariable(run, node as ts.Identifier, scope);
+      return namedHere(run, readVariable(run, node as ts.Identifier, scope), node);
     case Kind.StringLiteral:
     case Kind.NoSubstitutionTemplateLiteral:
       return primitive((node as ts.StringLiteralLike).text, node);

@@ -16,7 +16,7 @@ import type { Project } from "../source/project";
 import { choose } from "./choice";
 import { LIMITS } from "./limits";
 import type { Module } from "./modules";
-import { isIntricate, outline } from "./outline";
+import { isIntricate, loosen, outline } from "./outline";
 import type { LazyShape } from "./shape";
 import { DATA, newTerm } from "./unknowns";
 import {
@@ -68,7 +68,8 @@ export interface Repetition {
 export interface Frame {
   readonly closure: Closure;
   readonly args: readonly Value[];
-  readonly path: Guard;
+  /** Whether the caller makes the call only under some condition. */
+  readonly isConditional: boolean;
   readonly depth: number;
   readonly caller: Frame | undefined;
 }
@@ -79,10 +80,8 @@ const TASK_AGE = 2 ** 40;
 interface Enclosing {
   readonly path: Guard;
   readonly since: number;
-  readonly outer?: Enclosing;
+  readonly outer: Enclosing | undefined;
 }
-
-const OUTERMOST: Enclosing = { path: true, since: 0 };
 
 interface Handler {
   thrown: Guard;
@@ -108,8 +107,8 @@ export class Interpreter {
   /** The last value made from each function or class, and the last instance of each class. */
   readonly made = new Map<ts.Node, Value>();
   readonly instances = new Map<ts.Node, Value>();
-  /** The path up to the contained call that is running, which starts its own at `true`. */
-  private enclosing: Enclosing = OUTERMOST;
+  /** The path up to the call that is running, which starts its own at `true`. */
+  private enclosing: Enclosing | undefined;
   private handler: Handler | undefined;
   private serial = 0;
   private budget: number = LIMITS.stepsPerFile;
@@ -129,16 +128,13 @@ export class Interpreter {
 
   /** The condition under which an effect on something of this birth happens. */
   pathSince(birth: Birth): Guard {
-    const path = birth.serial < this.enclosing.since ? this.fullPath : this.path;
+    const path = this.pathFrom(birth.serial);
     return birth.path === path || given(path, birth.path);
   }
 
   /** The condition under which the current statement runs, from the start of the activity. */
   get fullPath(): Guard {
-    let { path } = this;
-    for (let at: Enclosing | undefined = this.enclosing; at; at = at.outer)
-      path = and(at.path, path);
-    return path;
+    return this.pathFrom(0);
   }
 
   /** Whether a task is looking at something that outlives it. */
@@ -191,32 +187,40 @@ export class Interpreter {
     const { activity, path, handler, nesting, repetition, frame, enclosing } = this;
     const { budget, troubles } = activity;
     const allowed = Math.min(budget, steps);
-    const inner: Handler | undefined = handler && { thrown: false };
     Object.assign(activity, { budget: allowed, troubles: [] });
-    Object.assign(this, {
-      path: true,
-      handler: inner,
-      enclosing: { path, since: this.birth().serial, outer: enclosing },
-    });
     const value = this.orGiveUp(perform, node);
     const [trouble] = activity.troubles;
-    const returns = this.path;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
+    if (!trouble) return value;
     Object.assign(this, { path, handler, nesting, repetition, frame, enclosing });
-    if (trouble) {
-      this.mayThrow();
-      return this.unknown({ ...trouble, node });
+    this.mayThrow();
+    return this.unknown({ ...trouble, node });
+  }
+
+  /**
+   * Runs the body of a function on a path of its own, which keeps the conditions inside it short.
+   * Where they grow intricate all the same, the caller learns only their outline.
+   */
+  enter(frame: Frame, body: () => Value): Value {
+    const { path, handler, enclosing, frame: caller } = this;
+    const inner: Handler | undefined = handler && { thrown: false };
+    this.enclosing = { path, since: this.birth().serial, outer: enclosing };
+    this.path = true;
+    this.handler = inner;
+    this.frame = frame;
+    const value = body();
+    const returns = this.path;
+    this.enclosing = enclosing;
+    this.path = path;
+    this.handler = handler;
+    this.frame = caller;
+    if (isIntricate(returns)) this.mayThrow();
+    else {
+      if (handler && inner)
+        handler.thrown = or(handler.thrown, and(path, loosen(this, inner.thrown)));
+      this.path = and(path, returns);
     }
-    if (
-      isIntricate(returns) ||
-      (value.kind === "choice" && value.options.some(({ when }) => isIntricate(when)))
-    ) {
-      if (inner?.thrown !== false) this.mayThrow();
-      return outline(this, value);
-    }
-    if (handler && inner) handler.thrown = or(handler.thrown, and(path, inner.thrown));
-    this.path = and(path, returns);
-    return value;
+    return outline(this, value);
   }
 
   /** Notes that code was skipped at a limit, and stands for what it would have given. */
@@ -313,7 +317,7 @@ export class Interpreter {
       : { ...outer, isDeferred: true, budget, troubles: [] };
     const compute = (): Value =>
       this.within(activity, () => this.contain(budget, node, perform), repetition, frame);
-    return { kind: "lazy", compute, foreign: false };
+    return { kind: "lazy", compute, foreign: false, isCall: true };
   }
 
   /** Computes now if the inputs are at hand, and otherwise when the result is needed. */
@@ -415,7 +419,7 @@ export class Interpreter {
     Object.assign(this, {
       path: true,
       handler: undefined,
-      enclosing: OUTERMOST,
+      enclosing: undefined,
       activity,
       repetition,
       frame,
@@ -435,6 +439,12 @@ export class Interpreter {
     });
 
     return value;
+  }
+
+  private pathFrom(serial: number): Guard {
+    let { path } = this;
+    for (let at = this.enclosing; at && serial < at.since; at = at.outer) path = and(at.path, path);
+    return path;
   }
 
   private orGiveUp(body: () => Value, node: ts.Node | undefined): Value {

@@ -26,9 +26,9 @@ function neededOfState(guard: Guard): Guard {
   return isIntricate(needed) || needed;
 }
 
-/** The same options, picked by what they need of the state and otherwise by chance. */
+/** Where they are intricate, the same options picked by what they need of the state and otherwise by chance. */
 export function outline(run: Interpreter, value: Value): Value {
-  if (value.kind !== "choice") return value;
+  if (value.kind !== "choice" || !value.options.some(({ when }) => isIntricate(when))) return value;
   const needs = value.options.map((option) => ({ ...option, when: neededOfState(option.when) }));
   const last = needs.at(-1)?.value ?? value;
   return firstOf(

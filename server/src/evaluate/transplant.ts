@@ -1,4 +1,4 @@
-import { type Atom, type Guard, substitute, tested } from "../model/guard";
+import { type Atom, exists, type Guard, substitute, tested } from "../model/guard";
 import { passes } from "../model/term";
 import { choose } from "./choice";
 import type { Interpreter } from "./interpreter";
@@ -27,6 +27,15 @@ export class Transplant {
     return substitute(guard, (atom) => this.atom(atom));
   }
 
+  /** What a guard says about the values that have been carried over so far. */
+  knowledge(guard: Guard): Guard {
+    const isCarried = (term: Symbolic): boolean =>
+      term.derivation
+        ? [term.derivation.base, ...term.derivation.others].every(isCarried)
+        : this.terms.has(term);
+    return this.guard(exists(guard, (term) => !isCarried(term as Symbolic)));
+  }
+
   value(value: Value, depth = 0): Value {
     const { run } = this;
     if (value.kind === "lazy") return run.lazy(() => this.value(run.force(value), depth));
@@ -39,7 +48,9 @@ export class Transplant {
       );
     }
     if (value.kind === "unknown") {
-      return this.known(value.term) ?? { ...value, term: this.term(value.term), parts: [value] };
+      const known = this.known(value.term);
+      if (known?.kind === "unknown" && known.term === value.term) return value;
+      return known ?? { ...value, term: this.term(value.term), parts: [value] };
     }
     if (
       (value.kind !== "list" && value.kind !== "object") ||

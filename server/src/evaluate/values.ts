@@ -149,6 +149,8 @@ export interface ClassValue {
   readonly parent: Value | undefined;
   readonly statics: ObjectValue;
   readonly methods: Map<string, Closure>;
+  /** What the decorators of a method put in its place. */
+  readonly decorated: Map<Closure, Value>;
 }
 
 /** A value of the language or of a library, whose behaviour is written here and not evaluated. */
@@ -196,6 +198,8 @@ export interface Lazy {
   result?: Value;
   /** It comes from another module, so nothing that a task made is in it. */
   readonly foreign: boolean;
+  /** It is the result of a call that was put off. */
+  readonly isCall?: boolean;
 }
 
 export function primitive(value: Literal, origin?: ts.Node): Primitive {

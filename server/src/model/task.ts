@@ -66,6 +66,8 @@ export interface WrittenValue {
   readonly overwrite?: boolean;
   /** The field's own incoming value is in it whole: `[...state.x, y]`, `state.n + 1`, `state.x`. */
   readonly includesCurrent?: boolean;
+  /** Some of the field's own items are in it, as after `state.x.filter(…)`. */
+  readonly repeatsItems?: boolean;
   /** It is exactly the field's incoming value. */
   readonly unchanged?: boolean;
 }

@@ -34,7 +34,8 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
   if (ITERATING.has(method)) return asList();
-  if (REORDERING.has(method)) return derive(self, `.${method}()`, [], self.shape);
+  if (REORDERING.has(method))
+    return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {
     const searched = asList();
     const test = argument(call, 0);

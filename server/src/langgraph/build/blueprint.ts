@@ -56,6 +56,6 @@ export interface Usage {
   readonly interruptBefore: Name[];
   readonly interruptAfter: Name[];
   /** The keys that visible calls pass to it, and whether they then can hold a value. */
-  readonly inputs: { readonly key: string; readonly isHeld: () => boolean }[];
+  readonly inputs: { readonly key: string; readonly isHeld: (countsDefault: boolean) => boolean }[];
   readonly parents: Set<Usage>;
 }

@@ -108,7 +108,7 @@ export class Builder extends Native {
     const { run } = this.reading;
     this.activities.add(run.activity);
     const name = constantOption(run, options, "name");
-    const graph = this.asCompiled(run.path, typeof name === "string" ? name : undefined);
+    const graph = this.asCompiled(run.fullPath, typeof name === "string" ? name : undefined);
     const { usage } = graph;
     usage.compiled = true;
     usage.checkpointed ||= mayBeSet(

@@ -61,7 +61,10 @@ export class CompiledGraph extends Runnable {
     );
     for (const [key, entries] of input.properties) {
       const isCarried = entries.every(({ source }) => source instanceof StateSource);
-      this.usage.inputs.push({ key, isHeld: () => !task || !isCarried || task.mayHold(key) });
+      this.usage.inputs.push({
+        key,
+        isHeld: (countsDefault) => !task || !isCarried || task.mayHold(key, countsDefault),
+      });
     }
     run.mayThrow();
     if (!task) return run.unknown();

@@ -17,14 +17,11 @@ import type { MergedField } from "../state/graph-schemas";
 import { assembleGraph, type Settling } from "./assemble-graph";
 import { type Router } from "./destinations";
 import { asksForSecondCall, finishTask } from "./finish-task";
-import { IncomingState, StateSource } from "./incoming-state";
+import { IncomingState } from "./incoming-state";
 import { Presence } from "./presence";
 import { routeTask } from "./routing";
-import { payloadKey, payloadOf, receivedPayload } from "./sends";
+import { SentTasks } from "./sends";
 import { TaskRecord } from "./task-record";
-
-/** Tasks of one `new Send` that are told apart by the constants in their payloads. */
-const DISTINCT_PAYLOADS = 12;
 
 /** Evaluates the nodes and routers of one graph. */
 export class GraphReader {
@@ -45,7 +42,7 @@ export class GraphReader {
   readonly edgesFrom = memo((_node: string): Edge[] => []);
   readonly routersFrom = memo((_node: string): Router[] => []);
   private readonly branches: Branch[] = [];
-  private readonly sent = new Map<unknown, Map<string, Task>>();
+  private readonly sent = new SentTasks(this);
 
   constructor(
     readonly reading: Reading,
@@ -105,24 +102,7 @@ export class GraphReader {
   /** The task that a `Send` starts, evaluated with its payload. */
   sentTask(node: string, send: Send, when: Guard): Task | undefined {
     const plans = this.plans.get(node);
-    if (!plans) return undefined;
-    const { run } = this;
-    const known = this.sent.get(send.node) ?? new Map<string, Task>();
-    this.sent.set(send.node, known);
-    const payload = payloadOf(run, send.payload, when);
-    const keyed = (withConstants: boolean): string =>
-      `${node} ${payloadKey(payload, withConstants)}`;
-    const isExact = known.has(keyed(true)) || known.size < DISTINCT_PAYLOADS;
-    const same = known.get(keyed(isExact));
-    if (same) return same;
-    const record = new TaskRecord(this, node, plans, (receiver) => {
-      const received = receivedPayload(run, payload, new StateSource(this.reading, false), isExact);
-      return received.kind === "object" ? receiver.watched(received) : received;
-    });
-    known.set(keyed(isExact), record.task);
-    this.records.push(record);
-    record.runNode();
-    return record.task;
+    return plans && this.sent.taskFor(node, plans, send, when);
   }
 
   /** What the nodes write to a field that is used as a target, if that is all names or lists of them. */

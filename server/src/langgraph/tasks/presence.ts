@@ -1,7 +1,8 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import type { Task } from "../../model/task";
+import { satisfiable, substitute } from "../../model/guard";
+import { type Task, type Write } from "../../model/task";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
 import { CLEARED, startsWithValue } from "./incoming-state";
@@ -9,6 +10,7 @@ import { CLEARED, startsWithValue } from "./incoming-state";
 /** Which fields can hold a value, and from when on. */
 export class Presence {
   readonly inputKeys: ReadonlySet<string>;
+  private readonly defaulted: ReadonlySet<string>;
   private readonly ownTasks: ReadonlyMap<string, Task>;
   private readonly writers: ReadonlyMap<string, readonly Task[]>;
   private readonly readers: ReadonlyMap<string, readonly Task[]>;
@@ -24,8 +26,11 @@ export class Presence {
   ) {
     this.inputKeys = new Set((graph.schemas.input ?? graph.schemas.state).keys);
     this.ownTasks = new Map(graph.nodes.map(({ name, task }) => [name, task]));
+    this.defaulted = new Set(
+      graph.fields.filter(({ initial }) => startsWithValue(initial)).map(({ name }) => name),
+    );
     this.writers = tasksByField(graph, ({ writes }) =>
-      writes.filter(({ value }) => !value.unchanged).map(({ key }) => key),
+      writes.filter((write) => !this.isEcho(write)).map(({ key }) => key),
     );
     this.readers = tasksByField(graph, ({ reads, writes }) =>
       reads
@@ -35,6 +40,14 @@ export class Presence {
         )
         .map(({ field }) => field),
     );
+  }
+
+  /** Whether the write only puts back what the field held. */
+  isEcho({ key, value, carrier, when }: Write): boolean {
+    if (value.unchanged) return true;
+    if (!carrier || (carrier.kind === "subgraph" && carrier.changes)) return false;
+    if (this.defaulted.has(key)) return value.includesCurrent === true;
+    return !satisfiable(substitute(when, ({ term }) => (term.holds === key ? false : undefined)));
   }
 
   /** The tasks that can give the field a new value. */
@@ -82,9 +95,9 @@ export class Presence {
     return isKept && this.usage.checkpointed && this.writersOf(field).length > 0;
   }
 
-  mayHold(name: string, task: Task): boolean {
+  mayHold(name: string, task: Task, countsDefault: boolean): boolean {
     const field = this.graph.fields.find((other) => other.name === name);
-    if (!field || task.sent || startsWithValue(field.initial)) return true;
+    if (!field || (countsDefault && this.defaulted.has(name))) return true;
     return this.afterWrites(name).has(task) || this.mayStartSet(field);
   }
 
@@ -100,7 +113,9 @@ export class Presence {
   private isPassedIn(field: string): boolean {
     if (this.asking.has(field)) return false;
     this.asking.add(field);
-    const isPassed = this.usage.inputs.some(({ key, isHeld }) => key === field && isHeld());
+    const isPassed = this.usage.inputs.some(
+      ({ key, isHeld }) => key === field && isHeld(!this.defaulted.has(field)),
+    );
     this.asking.delete(field);
     return isPassed;
   }

@@ -1,69 +1,125 @@
-import type { Interpreter } from "../../evaluate/interpreter";
 import { copyOf } from "../../evaluate/objects";
 import { Transplant } from "../../evaluate/transplant";
 import { DATA } from "../../evaluate/unknowns";
-import type { Entry, ObjectValue, Value } from "../../evaluate/values";
-import { and, type Guard, guardKey, implies, satisfiable } from "../../model/guard";
-import type { StateSource } from "./incoming-state";
+import type { Entry, ObjectValue, Symbolic, Value } from "../../evaluate/values";
+import { and, compatible, type Guard, guardKey, implies } from "../../model/guard";
+import { memo } from "../../model/memo";
+import type { Task } from "../../model/task";
+import type { NodePlan } from "../build/blueprint";
+import type { Send } from "../control";
+import type { GraphReader } from "./graph-reader";
+import { StateSource } from "./incoming-state";
+import { TaskRecord } from "./task-record";
 
-/** What a `Send` hands over where it is sent, with what is certain there taken as certain. */
-export function payloadOf(run: Interpreter, payload: Value, sent: Guard): Value {
-  const options = run.options(payload).filter(({ when }) => satisfiable(and(when, sent)));
-  const [first] = options;
-  if (!first || options.some(({ value }) => value.kind !== "object"))
-    return options.length === 1 && first ? first.value : payload;
-  const object = copyOf(run, payload);
-  for (const [key, entries] of object.properties) {
-    const possible = entries.filter(({ when }) => satisfiable(and(when, sent)));
-    object.properties.set(
-      key,
-      possible.map((entry) => ({ ...entry, when: implies(sent, entry.when) || entry.when })),
+/** Tasks of one `new Send` that are told apart by what is known of their payloads. */
+const DISTINCT_PAYLOADS = 12;
+
+/** The tasks that a graph's `Send`s start, each evaluated with its payload. */
+export class SentTasks {
+  private readonly tasksOf = memo((_site: unknown) => new Map<string, Task>());
+  private readonly identities = new Map<Value, number>();
+  private changedFields: ReadonlySet<string> | undefined;
+
+  constructor(private readonly reader: GraphReader) {}
+
+  taskFor(node: string, plans: readonly NodePlan[], send: Send, sent: Guard): Task {
+    const known = this.tasksOf(send.node);
+    const payload = this.payloadWhere(send.payload, sent);
+    const exactKey = `${node} ${guardKey(sent)} ${this.keyOf(payload, true)}`;
+    const isExact = known.has(exactKey) || known.size < DISTINCT_PAYLOADS;
+    const key = isExact ? exactKey : `${node} ${this.keyOf(payload, false)}`;
+    const same = known.get(key);
+    if (same) return same;
+    const record = new TaskRecord(this.reader, node, plans, (receiver) => {
+      const received = this.receive(payload, isExact && sent);
+      return received.kind === "object" ? receiver.watched(received) : received;
+    });
+    known.set(key, record.task);
+    this.reader.records.push(record);
+    record.runNode();
+    return record.task;
+  }
+
+  /** The payload with what is certain where it is sent taken as certain. */
+  private payloadWhere(payload: Value, sent: Guard): Value {
+    const { run } = this.reader;
+    const options = run.options(payload).filter(({ when }) => compatible(when, sent));
+    const [first, second] = options;
+    if (options.some(({ value }) => value.kind !== "object"))
+      return first && !second ? first.value : payload;
+    const object = copyOf(run, payload);
+    for (const [key, entries] of object.properties) {
+      const possible = entries.filter(({ when }) => compatible(when, sent));
+      object.properties.set(
+        key,
+        possible.map((entry) => ({ ...entry, when: implies(sent, entry.when) || entry.when })),
+      );
+    }
+    return object;
+  }
+
+  /**
+   * The payload as the receiving task sees it. The task runs only on values for which it was
+   * `sent`; with `false`, nothing is kept but the keys.
+   */
+  private receive(payload: Value, sent: Guard): Value {
+    const { run, reading } = this.reader;
+    const transplant = new Transplant(run, (term) =>
+      this.outlastsStep(term) ? { kind: "unknown", term, cause: DATA } : undefined,
+    );
+    const received = transplant.value(payload);
+    if (sent !== false) run.path = and(run.path, transplant.knowledge(sent));
+    if (received.kind !== "object") return sent === false ? run.unknown() : received;
+    const source = new StateSource(reading, false);
+    const object: ObjectValue = { ...received, properties: new Map() };
+    for (const [key, entries] of received.properties) {
+      object.properties.set(
+        key,
+        entries.map(({ when, value }) => ({
+          when,
+          value: sent === false ? run.unknown() : value,
+          source,
+        })),
+      );
+    }
+    return object;
+  }
+
+  /** What held a value when it was sent still does, and a field that no node changes is the same. */
+  private outlastsStep({ holds, scope, fields }: Symbolic): boolean {
+    const changed = (this.changedFields ??= this.findChangedFields());
+    return (
+      holds !== undefined || (scope === "state" && !fields.some((field) => changed.has(field)))
     );
   }
-  return object;
-}
 
-/** Equal for payloads of one `new Send` that give the same task. */
-export function payloadKey(payload: Value, withConstants: boolean): string {
-  if (payload.kind !== "object") return withConstants ? valueKey(payload) : "";
-  const entryKey = ({ when, value }: Entry): string =>
-    `${Math.min(guardKey(when), 2)}${withConstants ? valueKey(value) : ""}`;
-  return JSON.stringify(
-    [...payload.properties].map(([key, entries]) => [key, entries.map(entryKey)]),
-  );
-}
-
-/** The payload as the receiving task sees it, which knows nothing of the step that sent it. */
-export function receivedPayload(
-  run: Interpreter,
-  payload: Value,
-  source: StateSource,
-  withConstants: boolean,
-): Value {
-  // What held a value when it was sent still does, so that term can stay.
-  const transplant = new Transplant(run, (term) =>
-    term.holds === undefined ? undefined : { kind: "unknown", term, cause: DATA },
-  );
-  const received = transplant.value(payload);
-  if (received.kind !== "object") return withConstants ? received : run.unknown();
-  const object: ObjectValue = { ...received, properties: new Map() };
-  for (const [key, entries] of received.properties) {
-    const held = ({ when, value }: Entry): Entry => ({
-      when,
-      value: withConstants ? value : run.unknown(),
-      source,
-    });
-    object.properties.set(key, entries.map(held));
+  private findChangedFields(): Set<string> {
+    const { records, state } = this.reader;
+    const updates = records.flatMap((record) => record.updates);
+    const changes = updates.filter(
+      ({ key, entry: { value } }) =>
+        value.kind !== "unknown" ||
+        value.term !== state.valueOf(key)?.term ||
+        !this.reader.keepsNewest(key),
+    );
+    return new Set(changes.map(({ key }) => key));
   }
-  return object;
-}
 
-const identities = new WeakMap<Value, number>();
-let lastIdentity = 0;
+  /** Equal for payloads of one `new Send` that give the same task. */
+  private keyOf(payload: Value, withValues: boolean): string {
+    if (payload.kind !== "object") return withValues ? this.valueKey(payload) : "";
+    const entryKey = ({ when, value }: Entry): string =>
+      `${String(when === true)} ${withValues ? this.valueKey(value) : ""}`;
+    return JSON.stringify(
+      [...payload.properties].map(([key, entries]) => [key, entries.map(entryKey)]),
+    );
+  }
 
-function valueKey(value: Value): string {
-  if (value.kind === "primitive") return `=${typeof value.value} ${String(value.value)}`;
-  if (value.kind === "unknown" || value.kind === "lazy") return "?";
-  if (!identities.has(value)) identities.set(value, ++lastIdentity);
-  return `#${String(identities.get(value))}`;
+  private valueKey(value: Value): string {
+    if (value.kind === "primitive") return `${typeof value.value} ${String(value.value)}`;
+    if (value.kind === "unknown") return value.term.scope === "state" ? value.term.text : "?";
+    if (value.kind === "lazy") return "?";
+    if (!this.identities.has(value)) this.identities.set(value, this.identities.size);
+    return `#${String(this.identities.get(value))}`;
+  }
 }

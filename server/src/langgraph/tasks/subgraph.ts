@@ -204,7 +204,7 @@ class Invocation {
     const writing = (task: Task): Guard =>
       anyOf(
         task.writes
-          .filter((write) => write.key === key && !write.value.unchanged)
+          .filter((write) => write.key === key && !this.child.presence.isEcho(write))
           .map(({ when }) => when),
       );
     if (!this.canEndWithout(writing)) return true;

@@ -10,7 +10,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../../evaluate/values";
-import { anyOf, type Guard, or } from "../../model/guard";
+import { anyOf, atomsOf, type Guard, or } from "../../model/guard";
 import { type Span, spanKey } from "../../model/span";
 import type { Gap, Read, Route, Task, Write } from "../../model/task";
 import type { Written } from "../arguments";
@@ -162,8 +162,15 @@ export class TaskRecord {
   }
 
   /** Whether the field can hold a value when this task starts. Known once all graphs are read. */
-  mayHold(field: string): boolean {
-    return this.reader.presence.mayHold(field, this.task);
+  mayHold(field: string, countsDefault: boolean): boolean {
+    const { presence } = this.reader;
+    if (!this.payload) return presence.mayHold(field, this.task, countsDefault);
+    // A payload that copies the state has the key only where the field holds a value.
+    const entries = this.input.kind === "object" ? this.input.properties.get(field) : undefined;
+    const isCopied = entries?.every(({ when }) =>
+      atomsOf(when).some(({ term }) => term.holds === field),
+    );
+    return !isCopied || presence.mayHold(field, this.task, countsDefault);
   }
 
   /** What a tool gets as its second argument. */

@@ -1,6 +1,6 @@
 import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
-import type { Single, Symbolic, Value } from "../../evaluate/values";
+import { type Item, type Single, type Symbolic, type Value } from "../../evaluate/values";
 import { and } from "../../model/guard";
 import type { Carrier, Write, WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
@@ -81,7 +81,15 @@ function describe(
       ? value.items.length === 0
       : value.kind === "object" && value.properties.size + value.open.length === 0;
   if (isEmpty) return { empty: true };
-  return current && includes(run, value, current, 0) ? { includesCurrent: true } : {};
+  if (current && includes(run, value, current, 0)) return { includesCurrent: true };
+  const isOwnItem = ({ value: item }: Item): boolean =>
+    item.kind === "unknown" &&
+    item.from?.owner.term === current &&
+    !item.term.derivation &&
+    item.term.perItem === true;
+  return current && value.kind === "list" && value.items.some(isOwnItem)
+    ? { repeatsItems: true }
+    : {};
 }
 
 function isOverwriteTag(value: Value | undefined): boolean {
