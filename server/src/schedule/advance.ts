@@ -1,16 +1,13 @@
 import { and, exists, type Guard } from "../model/guard";
 import type { Term } from "../model/term";
 import type { Budget } from "./budget";
-import { assuming, clustered, forcedBy, rankOf, sizeOf } from "./diagram";
+import { assuming, clustered, forcedBy, rankOf } from "./diagram";
 import { applyUpdate, initialKnowledge, updatesIn } from "./knowledge";
 import { finishing, instancesOf, type Moment, runsAny, type Search } from "./moment";
 import { NextStep } from "./next-step";
 import { timingOf } from "./timing";
 import { restart, trigger } from "./triggers";
 import type { Slot } from "./variables";
-
-/** Measuring a guard costs as much as using it, so only one operation in so many is measured. */
-const MEASURE_EVERY = 8;
 
 export function firstMoment(search: Search): Moment {
   const { slice, variables, flags } = search;
@@ -81,10 +78,8 @@ function fold<Item>(
   items: readonly Item[],
   combine: (guard: Guard, item: Item) => Guard,
 ): Guard {
-  return items.reduce((guard, item, index) => {
-    const result = combine(guard, item);
-    const measured = Math.min(MEASURE_EVERY, items.length - index);
-    if (index % MEASURE_EVERY === 0) budget.spend(sizeOf(result) * measured);
-    return result;
+  return items.reduce((guard, item) => {
+    budget.spend();
+    return combine(guard, item);
   }, first);
 }

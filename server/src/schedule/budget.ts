@@ -1,26 +1,35 @@
-import { GuardTooLarge } from "../model/guard";
+import { GuardTooLarge, guardWork } from "../model/guard";
 
-/** About one unit for each decision of a guard that is visited. */
+/** In steps of work on guards, and tasks looked at. */
 const SEARCH_BUDGET = 2_000_000;
 const SHARES = 20;
 
 class BudgetSpent extends Error {}
 
 export class Budget {
+  private workSeen = guardWork();
+
   constructor(
     private left = SEARCH_BUDGET,
     private readonly whole?: Budget,
   ) {}
 
-  spend(units: number): void {
-    this.whole?.spend(units);
-    this.left -= units;
-    if (this.left < 0) throw new BudgetSpent();
+  /** Charges `units`, and all work on guards since the last charge. */
+  spend(units = 0): void {
+    const work = guardWork() - this.workSeen;
+    this.workSeen += work;
+    this.take(units + work);
   }
 
   /** For one of many questions, so that a hard one does not leave the others unanswered. */
   share(): Budget {
     return new Budget(SEARCH_BUDGET / SHARES, this);
+  }
+
+  private take(units: number): void {
+    this.whole?.take(units);
+    this.left -= units;
+    if (this.left < 0) throw new BudgetSpent();
   }
 }
 

@@ -4,7 +4,7 @@ import { memo } from "../model/memo";
 import type { Write } from "../model/task";
 import type { Term } from "../model/term";
 import type { Contest } from "./contests";
-import { atLeastTwo, compatibilityWith, rankOf, sizeOf } from "./diagram";
+import { atLeastTwo, compatibilityWith, rankOf } from "./diagram";
 import { finishing, happens, holdsValue, type Instance, type Moment } from "./moment";
 import type { Run } from "./run";
 import { runTo } from "./trace";
@@ -28,13 +28,11 @@ export interface Clash {
 /** The ways of a moment in which no task throws, ready for many questions. */
 export class FinishedStep {
   readonly ways: Guard;
-  readonly size: number;
   readonly allows: (guard: Guard) => boolean;
   readonly runWhere = memo((guard: Guard): Run => runTo(this.moment, and(this.ways, guard)));
 
   constructor(readonly moment: Moment) {
     this.ways = finishing(moment);
-    this.size = sizeOf(this.ways);
     this.allows = compatibilityWith(this.ways);
   }
 }
@@ -98,12 +96,12 @@ export class StepContest {
     index: number,
     required: (left: Entry, right: Entry) => Guard,
   ): Clash | undefined {
-    const { moment, size, allows } = this.step;
+    const { moment, allows } = this.step;
     for (let distance = 0; distance < entries.length; distance++) {
       for (const at of new Set([index + distance, index - distance])) {
         const [entry, other] = [entries[index], entries[at]];
         if (!entry || !other || this.contest.differ?.(entry.write, other.write) === false) continue;
-        moment.search.budget.spend(Math.min(size, 1 + distance));
+        moment.search.budget.spend(1);
         const when = and(together(entry, other), required(entry, other));
         if (allows(when)) return { pair: [entry, other], when };
       }
@@ -113,10 +111,10 @@ export class StepContest {
 
   /** Where the run so far leaves the task no way to finish but one in which `result` holds. */
   private forced(instance: Instance, result: Guard): Guard {
-    const { moment, ways, size } = this.step;
+    const { moment, ways } = this.step;
     const escapes = and(unhandled(moment, instance), not(result));
     if (escapes === false) return instance.runs;
-    moment.search.budget.spend(size);
+    moment.search.budget.spend();
     const { slotOf } = moment.search.variables;
     const isBranchCondition = (variable: Term): boolean =>
       variable.scope !== "run" && variable.holds === undefined && !slotOf.has(variable);

@@ -40,12 +40,18 @@ function loss({ name: key, channel }: Field, { version }: Graph): Contest | unde
   if (!keepsNewest && channelFacts(channel, version)?.twoWrites !== "last-wins") return undefined;
   return {
     ...anyTwoWrites(key),
-    differ: ({ value: left }, { value: right }) => {
+    differ: (first, second) => {
+      const [left, right] = [first.value, second.value];
       if (left.constant && right.constant) return left.constant.value !== right.constant.value;
-      const areAlike = (left.unchanged && right.unchanged) || (left.empty && right.empty);
+      const areAlike = (isEcho(first) && isEcho(second)) || (left.empty && right.empty);
       return !areAlike && !(keepsNewest && left.overwrite && right.overwrite);
     },
   };
+}
+
+/** It only passes back what its task was given. */
+function isEcho({ value, carrier }: Write): boolean {
+  return value.unchanged === true || (carrier?.kind === "subgraph" ? !carrier.changes : !!carrier);
 }
 
 export function anyTwoWrites(key: string): Contest {

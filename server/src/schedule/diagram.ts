@@ -1,5 +1,5 @@
 import { unique } from "../model/collections";
-import { and, type Atom, type Decision, type Guard, not, or, substitute } from "../model/guard";
+import { and, type Atom, decisionsOf, type Guard, not, or, substitute } from "../model/guard";
 import { withinLimits } from "./budget";
 
 // The searches use only independent two-valued variables, so a guard of theirs that is not `false`
@@ -97,7 +97,7 @@ export function clustered(guards: readonly Guard[]): Guard[] {
   return merged.length < guards.length * 0.75 ? clustered(merged) : merged;
 }
 
-export function sizeOf(guard: Guard): number {
+function sizeOf(guard: Guard): number {
   return typeof guard === "boolean" ? 1 : decisionsOf(guard).length;
 }
 
@@ -130,14 +130,4 @@ function cutAt(cuts: readonly Cut[], rank: number): readonly Guard[] {
     else high = middle;
   }
   return cuts[low]?.rests ?? [];
-}
-
-function decisionsOf(guard: Guard): Decision[] {
-  if (typeof guard === "boolean") return [];
-  const seen = new Set([guard]);
-  for (const { ifTrue, ifFalse } of seen) {
-    if (typeof ifTrue !== "boolean") seen.add(ifTrue);
-    if (typeof ifFalse !== "boolean") seen.add(ifFalse);
-  }
-  return [...seen];
 }

@@ -11,6 +11,7 @@ export type Effect =
   | { readonly key: "unknown" | "same" | "empty" | "cleared" | "unfollowed" }
   | { readonly key: `is ${string}`; readonly value: Literal };
 
+export const UNKNOWN: Effect = { key: "unknown" };
 export const CLEARED: Effect = { key: "cleared" };
 /** Code that could not be followed ran, and may or may not have written the field. */
 export const UNFOLLOWED: Effect = { key: "unfollowed" };
@@ -22,22 +23,22 @@ export function effectsOn({ fields, writesTo, graph }: Topology, name: string): 
   const written = (writesTo.get(name) ?? []).map(({ write }) =>
     effectOf(write, field, graph.version),
   );
-  return [...uniqueBy(written, ({ key }) => key), CLEARED, UNFOLLOWED];
+  return uniqueBy([UNKNOWN, ...written, CLEARED, UNFOLLOWED], ({ key }) => key);
 }
 
 export function effectOf(write: Write, field: Field | undefined, version: LibraryVersion): Effect {
   const { constant, empty, unchanged, overwrite } = write.value;
   const reducer = field?.channel.reducer;
   if (!field || !replacesValue(field, version)) {
-    if (!reducer || overwrite) return { key: "unknown" };
+    if (!reducer || overwrite) return UNKNOWN;
     const isIdle = (unchanged && REPEATABLE.has(reducer.kind)) || (empty && reducer.ignoresEmpty);
     return { key: isIdle ? "same" : "unknown" };
   }
-  if (overwrite && !reducer) return { key: "unknown" };
+  if (overwrite && !reducer) return UNKNOWN;
   if (unchanged) return { key: "same" };
   if (empty) return { key: "empty" };
   // A keep-newest reducer is often `next ?? current`.
-  if (!constant || (reducer && (constant.value ?? null) === null)) return { key: "unknown" };
+  if (!constant || (reducer && (constant.value ?? null) === null)) return UNKNOWN;
   return { key: `is ${typeof constant.value} ${constant.value}`, value: constant.value };
 }
 

@@ -4,7 +4,7 @@ import type { Graph } from "../model/graph";
 import { and, type Guard, not, or } from "../model/guard";
 import { type Budget, withinLimits } from "./budget";
 import { explore, searchFor } from "./explore";
-import { happens, holdsValue, type Instance, type Moment } from "./moment";
+import { finishing, happens, holdsValue, type Instance, type Moment } from "./moment";
 import { byPlace, focusOnReads, readsOf, type VertexRead, writesIn } from "./reads";
 import type { Run } from "./run";
 import { indexBy, knowsAllRoutes, topologyOf } from "./topology";
@@ -28,7 +28,8 @@ export function expiredReadsOf(graph: Graph, field: Field, budget: Budget): Expi
     for (const moment of explore(searchFor(topology, focus, budget))) {
       for (const instance of moment.instances) {
         for (const made of readsBy.get(instance.vertex) ?? []) {
-          const ways = and(moment.possible, happens(moment, instance, made.read.when));
+          const possible = made.read.by === "router" ? finishing(moment) : moment.possible;
+          const ways = and(possible, happens(moment, instance, made.read.when));
           if (ways === false) continue;
           if (!first.has(made)) first.set(made, () => runTo(moment, ways));
           if (and(ways, sees(moment, instance, made, field)) !== false) served.add(made);

@@ -2,7 +2,6 @@ import { and, exists, type Guard, not, substitute } from "../model/guard";
 import { memo } from "../model/memo";
 import { advance, firstMoment, narrow } from "./advance";
 import type { Budget } from "./budget";
-import { sizeOf } from "./diagram";
 import { everyOf, type Flag, isSet, type Moment, type Search } from "./moment";
 import { type Focus, sliceFor } from "./slice";
 import type { Topology } from "./topology";
@@ -16,7 +15,7 @@ export function searchFor(
 ): Search {
   const slice = sliceFor(topology, focus);
   budget.spend(slice.parts.size);
-  return { slice, variables: new Variables(slice), flags, budget };
+  return { slice, variables: new Variables(slice, flags), flags, budget };
 }
 
 /**
@@ -54,7 +53,7 @@ function withoutRepeats(moment: Moment, earlier: ReadonlySet<Moment>): Moment {
   const { variables, budget } = moment.search;
   let unseen = moment.possible;
   for (const other of earlier) {
-    budget.spend(sizeOf(unseen) + other.slots.size);
+    budget.spend(other.slots.size);
     unseen = and(unseen, not(seenIn(other, moment)));
   }
   if (unseen === moment.possible) return moment;

@@ -1,7 +1,15 @@
 import { channelFacts } from "../model/channel-facts";
 import { refusesSecondWrite } from "../model/field";
 import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
-import { CLEARED, type Effect, effectOf, replacesValue, UNFOLLOWED, valueAfter } from "./effects";
+import {
+  CLEARED,
+  type Effect,
+  effectOf,
+  replacesValue,
+  UNFOLLOWED,
+  UNKNOWN,
+  valueAfter,
+} from "./effects";
 import { type Change, everyOf, happens, type Moment, type Search, someOf } from "./moment";
 import type { NextStep } from "./next-step";
 import { indexBy, type Topology } from "./topology";
@@ -74,7 +82,10 @@ function trackedWrites(moment: Moment): MadeWrite[] {
       .filter(({ key, when }) => when !== false && tracked.has(key))
       .map((write) => ({
         name: write.key,
-        effect: effectOf(write, topology.fields.get(write.key), topology.graph.version),
+        effect:
+          moment.search.variables.termsOn(write.key).length === 0
+            ? UNKNOWN
+            : effectOf(write, topology.fields.get(write.key), topology.graph.version),
         when: happens(moment, instance, write.when),
         sent: instance.vertex.task.sent,
       })),

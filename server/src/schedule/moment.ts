@@ -78,7 +78,8 @@ export function instancesOf(slots: ReadonlyMap<Slot, Guard>): Instance[] {
 /** When the instance runs and `guard`, which the search watches, holds in it. */
 export function happens({ search }: Moment, { vertex, slot, runs }: Instance, guard: Guard): Guard {
   if (guard === vertex.task.finishes && guard !== false) return runs;
-  return and(runs, search.variables.translate(slot, guard));
+  const condensed = search.slice.parts.get(vertex)?.guards.get(guard) ?? guard;
+  return and(runs, search.variables.translate(slot, condensed));
 }
 
 /** Whether `happens` can be asked about the guard. */

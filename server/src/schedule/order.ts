@@ -25,22 +25,24 @@ export function orderOfSubjects(slice: Slice): Subject[] {
   const placeTerms = termPlacer(slice, order);
   const entered = new Set<Vertex>();
   const stack: Link[] = [];
+  const placeGuard = (vertex: Vertex, guard: Guard | undefined): void =>
+    placeTerms(vertex, condensedOf(slice, vertex, guard));
   const enter = (vertex: Vertex): void => {
-    if (entered.has(vertex)) return;
+    const part = slice.parts.get(vertex);
+    if (!part || entered.has(vertex)) return;
     entered.add(vertex);
     order.push({ kind: "task", vertex });
-    const part = slice.parts.get(vertex);
-    placeTerms(vertex, part?.finishes ?? true);
-    const links = (part?.links ?? []).toSorted((a, b) => rankOf(a.when) - rankOf(b.when));
-    const routing = new Set(links.flatMap(({ when, route }) => [when, route.send?.twice]));
-    for (const guard of part?.guards ?? []) if (!routing.has(guard)) placeTerms(vertex, guard);
-    for (const link of links) stack.push(link);
+    placeTerms(vertex, part.finishes);
+    const routing = new Set(part.links.flatMap(({ when, route }) => [when, route.send?.twice]));
+    for (const guard of part.guards.keys()) if (!routing.has(guard)) placeGuard(vertex, guard);
+    for (const link of part.links.toSorted((a, b) => rankOf(a.when) - rankOf(b.when)))
+      stack.push(link);
   };
   for (const root of slice.parts.keys()) {
     enter(root);
     for (let link = stack.pop(); link; link = stack.pop()) {
-      if (slice.parts.get(link.from)?.guards.has(link.when)) placeTerms(link.from, link.when);
-      placeTerms(link.from, link.route.send?.twice ?? false);
+      placeGuard(link.from, link.when);
+      placeGuard(link.from, link.route.send?.twice);
       enter(link.to);
     }
   }
@@ -54,8 +56,7 @@ type TermUse = Extract<Subject, { kind: "term" }>;
 function termPlacer(slice: Slice, order: Subject[]): (vertex: Vertex, guard: Guard) => void {
   const ties = [...slice.tracked].flatMap((name) =>
     (slice.topology.writesTo.get(name) ?? [])
-      .filter(({ vertex, write }) => slice.parts.get(vertex)?.guards.has(write.when))
-      .flatMap(({ vertex, write }) => usesIn(vertex, write.when))
+      .flatMap(({ vertex, write }) => usesIn(vertex, condensedOf(slice, vertex, write.when)))
       .map((use) => ({ name, use })),
   );
   const tiesByTerm = indexBy(ties, ({ use }) => use.term);
@@ -88,6 +89,10 @@ function termPlacer(slice: Slice, order: Subject[]): (vertex: Vertex, guard: Gua
       }
     }
   };
+}
+
+function condensedOf({ parts }: Slice, vertex: Vertex, guard: Guard = false): Guard {
+  return parts.get(vertex)?.guards.get(guard) ?? false;
 }
 
 /** From the leaves to the root, since the guard's own order is one in which it is small. */

@@ -71,9 +71,7 @@ export function playRun(graph: Graph, options: PlayOptions = {}): PlayedRun {
 
 /** Goes depth first. Every run that is still going on is given too, in case a limit comes next. */
 function* outcomesOf(topology: Topology, options: PlayOptions): Generator<Outcome> {
-  const watched = new Map(
-    topology.vertices.map((vertex) => [vertex, vertex.task.writes.map(({ when }) => when)]),
-  );
+  const watched = new Map(topology.vertices.map((vertex) => [vertex, []]));
   const acrossInvokes = options.follow?.flat().some(({ task }) => task === topology.entry.task);
   const search = searchFor(topology, { watched, guessing: true, acrossInvokes }, new Budget());
   const firstTakenAt = new Map<string, Turn>();

@@ -6,6 +6,7 @@ import type { Task, Write } from "../model/task";
 import { type Budget, withinLimits } from "./budget";
 import { explore, searchFor } from "./explore";
 import {
+  finishing,
   type Flag,
   happens,
   type Instance,
@@ -76,7 +77,7 @@ export function lostReadsOf(
             happens(moment, instance, made.read.when),
             history.isLostTo(moment, instance, made),
           );
-          const ways = and(moment.possible, misses);
+          const ways = and(made.read.by === "router" ? finishing(moment) : moment.possible, misses);
           if (ways !== false) found.set(made, { ...made, run: runTo(moment, ways) });
         }
       }

@@ -1,5 +1,6 @@
-import { atomsOf, exists, type Guard } from "../model/guard";
+import { atomsOf, type Guard } from "../model/guard";
 import type { Term } from "../model/term";
+import { condense, type Condensed } from "./condense";
 import type { Link, Topology, Vertex } from "./topology";
 
 /** What a search is to tell about. */
@@ -26,11 +27,9 @@ export interface Slice {
   readonly restarts: boolean;
 }
 
-export interface Part {
+export interface Part extends Condensed {
   /** Its routes to other parts. */
-  readonly links: Link[];
-  readonly guards: Set<Guard>;
-  finishes: Guard;
+  readonly links: readonly Link[];
 }
 
 const MOST_COPIES = 8;
@@ -40,11 +39,15 @@ export function sliceFor(topology: Topology, focus: Focus): Slice {
   closure.include(topology.entry);
   for (const field of focus.holding ?? []) closure.track(field);
   for (const [vertex, guards] of focus.watched) closure.watch(vertex, guards);
-  closure.complete();
-  const { parts, tracked } = closure;
+  const parts = closure.complete();
+  const { tracked } = closure;
   const hasJoins = [...parts.keys()].some(({ joins }) => joins.length > 0);
   const restarts = hasJoins && topology.graph.checkpointed && focus.acrossInvokes === true;
-  return { topology, focus, parts, tracked, copies: copiesNeeded(parts, tracked), restarts };
+  return { topology, focus, parts, tracked, copies: copiesNeeded(parts, focus, tracked), restarts };
+}
+
+export function guardsOf({ guards, finishes }: Part): Guard[] {
+  return [finishes, ...guards.values()];
 }
 
 export function isDrawn(term: Term): boolean {
@@ -58,8 +61,9 @@ export function fieldsUnder(term: Term): readonly string[] {
 }
 
 class Closure {
-  readonly parts = new Map<Vertex, Part>();
   readonly tracked = new Set<string>();
+  private readonly needs = new Map<Vertex, { links: Link[]; guards: Set<Guard> }>();
+  private readonly changed = new Set<Vertex>();
   private readonly pending: (() => void)[] = [];
   private includesAll = false;
 
@@ -68,22 +72,23 @@ class Closure {
     private readonly guessing: boolean,
   ) {}
 
-  include(vertex: Vertex): Part {
-    const known = this.parts.get(vertex);
-    if (known) return known;
-    const part: Part = { links: [], guards: new Set(), finishes: true };
-    this.parts.set(vertex, part);
+  include(vertex: Vertex): { links: Link[]; guards: Set<Guard> } {
+    let need = this.needs.get(vertex);
+    if (need) return need;
+    this.needs.set(vertex, (need = { links: [], guards: new Set() }));
+    this.changed.add(vertex);
     this.pending.push(() => this.includeCauses(vertex));
-    return part;
+    return need;
   }
 
   watch(vertex: Vertex, guards: readonly Guard[]): void {
-    const part = this.include(vertex);
+    const known = this.include(vertex).guards;
     for (const guard of guards) {
       // A step counts only if all its tasks finish, so to ask that again says nothing.
-      if (typeof guard === "boolean" || guard === vertex.task.finishes) continue;
-      part.guards.add(guard);
-      this.trackFieldsOf(guard);
+      if (typeof guard === "boolean" || guard === vertex.task.finishes || known.has(guard))
+        continue;
+      known.add(guard);
+      this.changed.add(vertex);
     }
   }
 
@@ -98,16 +103,25 @@ class Closure {
     });
   }
 
-  complete(): void {
-    for (let work = this.pending.pop(); work; work = this.pending.pop()) work();
-    for (const [{ task }, part] of this.parts) {
-      const drawsElsewhere = [...part.guards].some(hasDraws);
-      part.finishes = drawsElsewhere ? task.finishes : exists(task.finishes, isDrawn);
+  /** Only what the condensed guards still test is tracked, which can bring in further guards. */
+  complete(): Map<Vertex, Part> {
+    const parts = new Map<Vertex, Part>();
+    while (this.pending.length > 0) {
+      for (let work = this.pending.pop(); work; work = this.pending.pop()) work();
+      for (const vertex of this.changed) {
+        const { links, guards } = this.include(vertex);
+        const part = { links, ...condense([...guards], vertex.task.finishes) };
+        parts.set(vertex, part);
+        for (const { term } of guardsOf(part).flatMap(atomsOf)) {
+          for (const field of fieldsUnder(term)) this.track(field);
+        }
+      }
+      this.changed.clear();
     }
+    return parts;
   }
 
   private includeCauses(vertex: Vertex): void {
-    this.trackFieldsOf(vertex.task.finishes);
     for (const link of vertex.incoming) {
       if (link.route.guessed && !this.guessing) continue;
       this.include(link.from).links.push(link);
@@ -125,26 +139,26 @@ class Closure {
         if (gap.hides === "writes") this.watch(vertex, [gap.when]);
     }
   }
-
-  private trackFieldsOf(guard: Guard): void {
-    for (const { term } of atomsOf(guard)) for (const field of fieldsUnder(term)) this.track(field);
-  }
 }
 
 /**
  * Two copies make any pair. A further one matters only where it can go a way of its own that the
  * pair needs: to a member of a join, to a task that delays a deferred one, or to a tracked write.
  */
-function copiesNeeded(parts: ReadonlyMap<Vertex, Part>, tracked: ReadonlySet<string>): number {
-  let helpers = tracked.size;
+function copiesNeeded(
+  parts: ReadonlyMap<Vertex, Part>,
+  focus: Focus,
+  tracked: ReadonlySet<string>,
+): number {
+  let helpers = Math.min(tracked.size, 1);
   let ways = 0;
   for (const [{ task, joins, deferred }, { guards }] of parts) {
     for (const { members } of joins) helpers += 2 * (members.length - 1);
     if (deferred) helpers++;
-    if (task.sent) ways += [...guards].filter(hasDraws).length;
+    if (task.sent) ways += [...guards.values()].filter(hasDraws).length;
   }
   // Three `Overwrite`s conflict on an empty field, where two do not.
-  const fewest = tracked.size > 0 ? 3 : 2;
+  const fewest = focus.holding?.length ? 3 : 2;
   return Math.max(fewest, Math.min(2 + helpers, 1 + ways, MOST_COPIES));
 }
 

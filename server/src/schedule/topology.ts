@@ -1,9 +1,10 @@
 import { groupBy, unique } from "../model/collections";
 import type { Field } from "../model/field";
 import type { Graph, GraphNode } from "../model/graph";
-import { and, type Guard } from "../model/guard";
+import { and, anyOf, type Guard } from "../model/guard";
 import { memo, weakMemo } from "../model/memo";
 import type { Edge, Route, Task, Write } from "../model/task";
+import { withinLimits } from "./budget";
 
 /** The tasks that `START` can lead to, and the routes between them. */
 export interface Topology {
@@ -31,6 +32,7 @@ export interface Vertex {
 export interface Link {
   readonly from: Vertex;
   readonly to: Vertex;
+  /** The first of the routes that it stands for. */
   readonly route: Route;
   readonly when: Guard;
   /** Set when the route is an arrival at a list edge. */
@@ -101,11 +103,22 @@ function wire(graph: Graph): { entry: Vertex; linksFrom: (from: Vertex) => Link[
   };
   return {
     entry: newVertex(graph.entry, false, []),
-    linksFrom: (from) =>
-      from.task.routes
-        .flatMap((route) => linksOf(from, route))
-        .filter(({ when }) => when !== false),
+    linksFrom: (from) => merged(from.task.routes.flatMap((route) => linksOf(from, route))),
   };
+}
+
+/** One link for all the ways in which a router, or a node's `goto`, names the same target. */
+function merged(links: readonly Link[]): Link[] {
+  const possible = links.filter(({ when }) => when !== false);
+  if (possible.length < 2) return possible;
+  return groupBy(possible, ({ to }) => to).flatMap((toOne) =>
+    groupBy(toOne, ({ route }) =>
+      route.send || route.guessed ? route : (route.edge ?? route.branch),
+    ).flatMap((same) => {
+      const when = withinLimits(() => anyOf(same.map((link) => link.when)));
+      return when === undefined ? same : [{ ...same[0], when }];
+    }),
+  );
 }
 
 /** Links the vertices as it finds them, and gives them in reverse postorder. */

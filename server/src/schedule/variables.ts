@@ -5,7 +5,7 @@ import type { Term } from "../model/term";
 import { type Effect, effectsOn } from "./effects";
 import { EncodedTerm } from "./encoded-term";
 import { orderOfSubjects, type Subject } from "./order";
-import { fieldsUnder, isDrawn, type Slice } from "./slice";
+import { fieldsUnder, guardsOf, isDrawn, type Slice } from "./slice";
 import { timingOf } from "./timing";
 import { indexBy, type Join, type Vertex } from "./topology";
 
@@ -65,7 +65,6 @@ export class Variables {
   /** For a variable of the state, the last stage of the graph at which it is tested. */
   readonly lastStageOf = new Map<Term, number>();
 
-  private readonly made: Term[] = [];
   private readonly atomsByTerm: ReadonlyMap<Term, Atom[]>;
   private readonly encodedByField = memo((_name: string): EncodedTerm[] => []);
   private readonly shared = memo((term: Term) => this.encodeShared(term));
@@ -74,21 +73,23 @@ export class Variables {
     memo((guard: Guard) => substitute(guard, (atom) => this.translateAtom(copy, atom))),
   );
 
-  constructor(private readonly slice: Slice) {
-    const uses = [...slice.parts].flatMap(([vertex, { guards, finishes }]) =>
-      unique([...guards, finishes].flatMap(atomsOf)).map((atom) => ({ vertex, atom })),
+  constructor(
+    private readonly slice: Slice,
+    flags: readonly object[],
+  ) {
+    const uses = [...slice.parts].flatMap(([vertex, part]) =>
+      unique(guardsOf(part).flatMap(atomsOf)).map((atom) => ({ vertex, atom })),
     );
     this.atomsByTerm = indexBy(unique(uses.map(({ atom }) => atom)), ({ term }) => term);
     this.released = this.newVariable();
+    for (const flag of flags) this.ofFlag(flag);
     for (const subject of orderOfSubjects(slice)) this.place(subject);
-    // The variable that is tested last stands nearest the root.
-    for (const variable of this.made.toReversed()) tested(variable);
     for (const name of slice.tracked) this.lastStageOf.set(this.ofField(name).holds, -1);
     for (const { vertex, atom } of uses) this.noteUse(vertex, atom.term);
     for (const name of slice.focus.holding ?? []) this.lastStageOf.delete(this.ofField(name).holds);
   }
 
-  /** A guard of the model, as one running copy of its task has it. */
+  /** A guard of a part, as one running copy of its task has it. */
   translate(copy: Slot, guard: Guard): Guard {
     return typeof guard === "boolean" ? guard : this.translated(copy)(guard);
   }
@@ -141,7 +142,7 @@ export class Variables {
 
   private encode(term: Term): EncodedTerm {
     const encoded = new EncodedTerm(term, this.atomsByTerm.get(term) ?? []);
-    this.made.push(...encoded.variables);
+    for (const variable of encoded.variables) tested(variable);
     return encoded;
   }
 
@@ -180,7 +181,8 @@ export class Variables {
 
   private newVariable(details?: Pick<Term, "scope" | "holds">): Term {
     const variable: Term = { scope: "task", text: "", fields: [], ...details };
-    this.made.push(variable);
+    // The first test of a term gives it its place in the order.
+    tested(variable);
     return variable;
   }
 }
