@@ -2,25 +2,13 @@ import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, type BuildOptions } from "esbuild";
-import { slimTypeScript } from "./slim-typescript";
+import { FOR_NODE, FOR_SERVER } from "./bundle-options";
 
 const ROOT = join(__dirname, "..");
 
-const FOR_NODE: BuildOptions = {
-  platform: "node",
-  format: "cjs",
-  target: "node20",
-  // The CommonJS build of jsonc-parser hides its `require` calls from bundlers.
-  mainFields: ["module", "main"],
-};
-
 const BUNDLES: readonly BuildOptions[] = [
   { ...FOR_NODE, entryPoints: { superstep: "server/src/launcher/launcher.ts" } },
-  {
-    ...FOR_NODE,
-    entryPoints: { main: "server/src/cli/main.ts" },
-    plugins: [slimTypeScript(join(ROOT, "server/src"))],
-  },
+  { ...FOR_SERVER, entryPoints: { main: "server/src/cli/main.ts" } },
   { ...FOR_NODE, entryPoints: { client: "client/extension.ts" }, external: ["vscode"] },
   {
     platform: "browser",

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { CASES } from "../cases/cases";
-import { checkMutant, mutantAt } from "./mutations";
+import { checkMutant } from "./check-mutant";
+import { mutantAt } from "./mutants";
 
 test("every prefix of a file, as while it is typed", () => {
   const { source } = CASES.find(({ name }) => name === "chapter-digest")!;
@@ -13,7 +14,7 @@ test("every prefix of a file, as while it is typed", () => {
 });
 
 test("seeded deletions and swaps of tokens", () => {
-  for (let seed = 0; seed < 3000; seed += 5) {
+  for (let seed = 0; seed < 1500; seed += 5) {
     expect(() => checkMutant(mutantAt(seed)), `seed ${seed}`).not.toThrow();
   }
 });

@@ -1,8 +1,11 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createContext, Script } from "node:vm";
+import { build } from "esbuild";
+import { FOR_SERVER } from "../../scripts/bundle-options";
 import { writeTree } from "../support/write-tree";
-import { checkMutant, type Mutant, mutantAt } from "./mutations";
+import type * as Checker from "./check-mutant";
+import { type Mutant, mutantAt } from "./mutants";
 
 const USAGE = `Checks damaged source files, and fails on any crash or hang.
 
@@ -24,9 +27,10 @@ const { values } = parseArgs({
 
 const [first, count] = [Number(values.seed), Number(values.count)];
 if (values.help || !Number.isInteger(first + count)) console.log(USAGE);
-else main();
+else void main();
 
-function main(): void {
+async function main(): Promise<void> {
+  const { checkMutant } = await loadChecker();
   // Only a script can be stopped in the middle of a loop.
   const call = new Script("work()");
   const context = createContext();
@@ -46,6 +50,7 @@ function main(): void {
         .slice(0, 4)
         .join("\n");
       if (!kinds.has(kind)) console.log(`seed ${seed}, saved in ${save(seed, mutant)}: ${kind}\n`);
+      else console.log(`seed ${seed}: as before`);
       kinds.add(kind);
     }
     const time = performance.now() - start;
@@ -56,6 +61,18 @@ function main(): void {
     `${count} mutated files, ${failures} failed. The slowest, seed ${slowest.seed}, took ${Math.round(slowest.time)} ms.`,
   );
   process.exitCode = failures > 0 ? 1 : 0;
+}
+
+/** Bundled as the product is, which runs several times faster than the sources do. */
+async function loadChecker(): Promise<typeof Checker> {
+  const outfile = resolve(values.out, `checker-${first}.cjs`);
+  await build({
+    ...FOR_SERVER,
+    entryPoints: [join(__dirname, "check-mutant.ts")],
+    outfile,
+    bundle: true,
+  });
+  return require(outfile);
 }
 
 function save(seed: number, { files, name, text }: Mutant): string {
