@@ -22,7 +22,7 @@ describe("a field", () => {
 - **Two writes in one step** throw \`InvalidUpdateError\` (\`INVALID_CONCURRENT_GRAPH_UPDATE\`).
 - **Lifetime:** kept from step to step.
 - **Initial value:** none (absent until written).
-- **Checkpoint:** saved; survives a resume; carries over to the next run on the thread.
+- **With a checkpointer:** saved in the checkpoint; survives a resume; carries over to the next run on the thread.
 - **Written by** \`web\`, \`wiki\`; \`report\` (passing on the whole state).
 
 Two writes meet in the last step of this run:
@@ -70,7 +70,7 @@ START → plan → web + wiki
       annotation("new EphemeralValue()"),
       "EphemeralValue",
       "throw `InvalidUpdateError`.",
-      "saved, for the one step",
+      "saved in the checkpoint, for the one step",
     ],
     [annotation("new EphemeralValue(false)"), "EphemeralValue", "`guard: false`", "drop the other"],
     [annotation("new AnyValue()"), "AnyValue", "drop the other", "the next step only"],
@@ -83,7 +83,7 @@ START → plan → web + wiki
     [
       stateSchema("new UntrackedValue(z.string())"),
       "UntrackedValue",
-      "not saved; lost on a resume",
+      "not saved in the checkpoint; lost on a resume",
       "does get stored when it travels as the input",
     ],
     [
@@ -111,6 +111,54 @@ START → plan → web + wiki
     const named = CHANNEL_ROWS.map((row) => row.class).filter((name) => text.includes(name));
     expect(new Set(named)).toEqual(new Set([channel]));
     for (const phrase of phrases) expect(text).toContain(phrase);
+  });
+
+  test.each([
+    '(state) => { use(state["‸x"]); }',
+    "(s) => { use(s?.‸x); }",
+    "({ ‸x: renamed = 1 }) => { use(renamed); }",
+    "({ ‸x: { inner } }) => { use(inner); }",
+    "(state) => { const { ‸x, ...rest } = state; }",
+    "(state) => { const { y, ...rest } = state; use(rest.‸x); }",
+    "(state) => { const alias = state as any; use(alias.‸x); }",
+    "(state) => { const describe = (s) => `on ${s.‸x}`; use(describe(state)); }",
+    "(state) => { const ask = (text) => use(); ask(state.‸x); }",
+    "(state) => { items.forEach((item) => use(item, state.‸x)); }",
+    "async (state) => { await fetchAll().then(() => use(state.‸x)); }",
+    "(state) => { retry(() => use(state.‸x)); }",
+    "(state) => { use(state.y ?? state.‸x); }",
+    "(state) => { try { use(); } catch { use(state.‸x); } }",
+    '(state) => { const prompt = "a {b}".replace("a", state.y ? "c" : "d").replace("{b}", state.‸x.slice(-3).join()); use(prompt); }',
+    "(state) => { throw new Error(state.‸x); }",
+    "(state) => { state.‸x = 1; }",
+    "(state) => { state.‸x.push(1); }",
+    "() => { const x = 1; return { ‸x }; }",
+    '() => ({ "‸x": 1 })',
+    '() => { const key = "x"; return { [‸key]: 1 }; }',
+    "() => { const update = {}; update.‸x = 1; return update; }",
+    "(state) => ({ ...(state.y && { ‸x: 1 }) })",
+    "(state) => ({ ...state, ‸x: 1 })",
+    "() => new Command({ update: { ‸x: 1 } })",
+    '() => new Command({ update: [["‸x", 1]] })',
+  ])("has a hover in the node %s", (node) => {
+    const text = hover(`new StateGraph({ x: Annotation(), y: Annotation() })
+      .addNode("a", ${node}).addEdge(START, "a").compile();`);
+    expect(text).toContain("**`x`** · `LastValue`");
+  });
+
+  test("of an agent has a hover where a tool writes it", () => {
+    const text = hover(`import { createAgent, tool } from "langchain";
+      const add = tool(() => new Command({ update: { ‸cart: [] } }), { name: "add" });
+      createAgent({ model: "m", tools: [add], stateSchema: z.object({ cart: z.array(z.string()) }) });`);
+    expect(text).toMatch(/LastValue.*Written by\*\* `tools` \(tool `add`\)/s);
+  });
+
+  test("may have any name, in a file saved any way", () => {
+    const source = `// 😀 資料
+      new StateGraph({ "<b>\`*": Annotation() }).addNode("__proto__", () => ({ "‸<b>\`*": 1 })).addEdge(START, "__proto__");`;
+    const text = hover({ "graph.ts": (IMPORTS + source).replaceAll("\n", "\r\n") });
+    expect(text).toContain("**`` <b>`* ``**");
+    expect(text).toContain("**Written by** `__proto__`.");
   });
 
   test("an untracked Date is not said to come back changed", () => {

@@ -69,5 +69,7 @@ test("any trace stays in its block", () => {
 
 test("long code and long lists are cut", () => {
   expect(code("😀".repeat(100))).toBe(`\`${"😀".repeat(59)}…\``);
-  expect(inlineList([..."abcdefghijklmnop"])).toBe("a, b, c, d, e, f, g, h, i, j, k, l and 4 more");
+  expect(inlineList("abcdefghijklmnop".split(""))).toBe(
+    "a, b, c, d, e, f, g, h, i, j, k, l and 4 more",
+  );
 });

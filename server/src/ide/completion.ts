@@ -7,7 +7,7 @@ import type { Analysis } from "./analysis";
 import { type NameSlot, nameSlotAt } from "./name-slot";
 import { nodeLabel } from "./node-mentions";
 
-export interface Completion {
+interface Completion {
   readonly label: string;
   readonly detail: string;
   readonly replace: Span;

@@ -4,7 +4,7 @@ import type { Analysis } from "./analysis";
 import type { NodeMention } from "./node-mentions";
 import { subjectAt } from "./subject";
 
-export interface Definitions {
+interface Definitions {
   /** The name under the cursor. */
   readonly origin: Span;
   readonly targets: readonly Span[];

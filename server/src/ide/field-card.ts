@@ -17,7 +17,7 @@ import type { LibraryVersion } from "../model/version";
 import { code } from "./markdown";
 
 /** What hover says of a field that does not depend on the graph's nodes, as Markdown. */
-export interface FieldCard {
+interface FieldCard {
   readonly heading: string;
   readonly facts: readonly string[];
   readonly warnings: readonly string[];
@@ -44,7 +44,7 @@ export function fieldCard(field: Field | DeadField, version: LibraryVersion): Fi
       `**Two writes in one step** ${twoWritesText(row, field.channel.reducer)}.`,
       `**Lifetime:** ${LIFETIMES[row.lifetime]}.`,
       ...(row.lifetime === "valueless" ? [] : [`**Initial value:** ${initialText(field)}.`]),
-      `**Checkpoint:** ${checkpointText(row)}.`,
+      checkpointText(row),
     ],
     warnings: [
       ...lost,
@@ -55,7 +55,7 @@ export function fieldCard(field: Field | DeadField, version: LibraryVersion): Fi
 }
 
 export function checkpointText(row: ChannelRow): string {
-  return `${CHECKPOINTS[row.checkpoint]}; ${RESUMES[row.resume]}; ${NEXT_RUNS[row.nextRun]}`;
+  return `**With a checkpointer:** ${CHECKPOINTS[row.checkpoint]}; ${RESUMES[row.resume]}; ${NEXT_RUNS[row.nextRun]}.`;
 }
 
 const REDUCER_EFFECTS: Record<Exclude<Reducer["kind"], "newest" | "broken">, string> = {

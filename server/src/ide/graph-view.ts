@@ -49,7 +49,7 @@ export interface EdgeView<Place> {
   readonly place: Place;
 }
 
-export interface FieldView<Place> {
+interface FieldView<Place> {
   readonly name: string;
   /** The library's class, or `unknown`. */
   readonly channel: string;
@@ -58,7 +58,7 @@ export interface FieldView<Place> {
   readonly place?: Place;
 }
 
-export interface GapView<Place> {
+interface GapView<Place> {
   readonly hides: "fields" | "nodes" | "edges" | "writes" | "routes";
   readonly reason: string;
   /** The id of the node that it is in. */

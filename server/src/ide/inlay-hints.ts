@@ -5,7 +5,7 @@ import { fieldCard } from "./field-card";
 import { declarationsOf } from "./field-uses";
 import { card, stacked } from "./markdown";
 
-export interface InlayHint {
+interface InlayHint {
   readonly offset: number;
   readonly label: string;
   /** Markdown. */

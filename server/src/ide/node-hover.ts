@@ -42,7 +42,7 @@ export function barrierHover(graph: Graph, edge: Edge): string {
     `This barrier waits for all of ${members}, in whichever steps they run.`,
     `${target} then runs once, ${moment}, and the barrier resets.`,
     `If one of them never runs, it does not start ${target}, and there is no error.`,
-    facts && `**Checkpoint:** ${checkpointText(facts)}.`,
+    facts && checkpointText(facts),
   ]);
 }
 

@@ -6,7 +6,7 @@ import { fieldIdentity, type FieldUse, fieldUsesOf } from "./field-uses";
 import { nodeIdentity, type NodeMention, nodeMentionsOf } from "./node-mentions";
 import { subjectAt } from "./subject";
 
-export interface Reference {
+interface Reference {
   readonly span: Span;
   readonly role: "declaration" | "write" | "read" | "mention";
 }

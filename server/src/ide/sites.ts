@@ -34,7 +34,7 @@ export function nodesOf(site: Site): GraphNode[] {
   );
 }
 
-export interface NodeGap extends Gap {
+interface NodeGap extends Gap {
   /** Missing for a gap in the schemas or the builder calls. */
   readonly node?: string;
 }

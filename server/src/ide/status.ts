@@ -3,7 +3,7 @@ import { type Span, spanKey } from "../model/span";
 import type { Graph } from "../model/graph";
 import { gapsOf, groupBySite } from "./sites";
 
-export interface GraphStatus {
+interface GraphStatus {
   readonly name: string;
   readonly site: Span;
   /** What could not be followed. Empty when the graph is fully understood. */

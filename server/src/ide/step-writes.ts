@@ -15,7 +15,7 @@ export interface StepWrite {
 }
 
 /** What else is known of the run when a step is looked at. */
-export interface Surroundings {
+interface Surroundings {
   readonly next: Step;
   readonly holdsValue: (field: string) => boolean;
 }

@@ -2,7 +2,7 @@ import type { Channel, ChannelClass, Reducer } from "./field";
 import { isAtLeast, type LibraryVersion } from "./version";
 
 /** How a channel behaves. Hover, the panel and `docs/channels.md` all say what stands here. */
-export interface ChannelFacts {
+interface ChannelFacts {
   /** A word or two, for an inlay hint. */
   readonly label: string;
   readonly twoWrites: keyof typeof TWO_WRITES;
@@ -39,11 +39,11 @@ export const LIFETIMES = {
 } as const;
 
 export const CHECKPOINTS = {
-  value: "saved",
-  "one-step": "saved, for the one step that it lives",
-  writes: "saved as its writes, with a snapshot of the value now and then",
-  names: "the names seen are saved",
-  none: "not saved",
+  value: "saved in the checkpoint",
+  "one-step": "saved in the checkpoint, for the one step that it lives",
+  writes: "saved as its writes, with the value in a checkpoint only now and then",
+  names: "the names seen are saved in the checkpoint",
+  none: "not saved in the checkpoint",
 } as const;
 
 export const RESUMES = {
