@@ -1,6 +1,8 @@
+import { repairsFor } from "../fixes/fixes-for";
 import { SEVERITIES } from "../rules/registry";
 import { analyse, summaryOf } from "./analyse";
 import type { CheckCommand } from "./arguments";
+import { extras } from "./extras";
 import type { CheckFormat } from "./formats/checked";
 import { byPosition } from "./places";
 import type { Result } from "./result";
@@ -20,7 +22,12 @@ export async function check({ paths, format, failOn }: CheckCommand): Promise<Re
     findings,
     places,
     summary: summaryOf(report),
-    repairsFor: (finding) => workspace.fixesFor(finding).filter((fix) => !fix.suppresses),
+    repairsFor: (finding, most) =>
+      extras(
+        `the fixes at ${places.label(finding.span)}`,
+        () => repairsFor(finding, workspace.fixContext),
+        most,
+      ),
   });
   const failing = failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
   return { output, failed: findings.some(({ severity }) => failing.includes(severity)) };

@@ -43,7 +43,7 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, harm: string, grap
   return {
     rule: "duplicated-append",
     severity: "warning",
-    message: `${causeOf(first)}, and ${harm}.`,
+    message: `${causeOf(first)}. Then ${harm}.`,
     span: first.write.span,
     fields: [field.name],
     nodes: nodesIn(writes),
@@ -56,9 +56,12 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, harm: string, grap
 }
 
 function causeOf(made: TaskWrite): string {
-  const { carrier, key } = made.write;
+  const { carrier, key, through } = made.write;
   const current = `the current value of ${code(key)}`;
   if (!carrier) return `${writerOf(made)} returns ${current} in its update`;
+  if (carrier.kind === "state" && through === "library") {
+    return `Hook ${code(made.task.node)} returns an object, so the library writes back all the state that it sees, with ${current}`;
+  }
   if (carrier.kind === "state") return `${writerOf(made)} returns the whole state, with ${current}`;
   return carrier.invoked
     ? `${writerOf(made)} passes on the result of subgraph ${code(carrier.graph.name)}, with ${current}`

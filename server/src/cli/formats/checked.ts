@@ -11,8 +11,8 @@ export interface Checked {
   readonly findings: readonly Finding[];
   readonly summary: Summary;
   readonly places: Places;
-  /** The fixes that change the code, best first. They are worked out when asked for. */
-  readonly repairsFor: (finding: Finding) => readonly Fix[];
+  /** The fixes that change the code, best first. Only as many as are asked for are worked out. */
+  readonly repairsFor: (finding: Finding, most?: number) => readonly Fix[];
 }
 
 export type CheckFormat = (checked: Checked) => string;

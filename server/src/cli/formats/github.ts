@@ -20,7 +20,7 @@ function annotationOf(finding: Finding, { places, repairsFor }: Checked): string
     ...(line === endLine ? [`col=${column}`, `endColumn=${endColumn}`] : []),
     `title=${escapeProperty(`superstep(${finding.rule})`)}`,
   ];
-  const [fix] = repairsFor(finding);
+  const [fix] = repairsFor(finding, 1);
   const lines = [
     finding.message,
     ...finding.related.map(({ span, message }) => `${places.label(span)} ${message}`),

@@ -23,7 +23,7 @@ export function graphText(outlines: readonly Outline[], summary: Summary): strin
 
 function blockOf(outline: Outline): string {
   const { name, prebuilt, file, line, fields, nodes, edges, gaps } = outline;
-  const { run, ending } = outline.play();
+  const played = outline.play();
   const steps = `Steps of the longest run${outline.complete ? "" : ", as far as known"}`;
   const size = [
     prebuilt ?? [],
@@ -41,7 +41,7 @@ function blockOf(outline: Outline): string {
         `→ ${same.map(targetOf).join(", ")}`,
       ]),
     ),
-    ...section(steps, [[`${formatRun(run)} → ${ENDINGS[ending]}`]]),
+    ...section(steps, played ? [[`${formatRun(played.run)} → ${ENDINGS[played.ending]}`]] : []),
     ...section("Not followed", gaps.map(gapRow)),
   ].join("\n");
 }

@@ -9,6 +9,7 @@ import { spanKey } from "../../model/span";
 import type { Gap } from "../../model/task";
 import { type PlayedRun, playRun } from "../../schedule/play";
 import type { Summary } from "../analyse";
+import { extras } from "../extras";
 import { byPosition, type Place, type Places } from "../places";
 
 /** What each format of `graph` is made from. */
@@ -21,7 +22,7 @@ export interface Outline extends Place {
   readonly edges: readonly EdgeOutline[];
   readonly gaps: readonly GapOutline[];
   /** The longest run without a repeated step, worked out when asked for. */
-  readonly play: () => PlayedRun;
+  readonly play: () => PlayedRun | undefined;
 }
 
 export interface FieldOutline {
@@ -89,7 +90,10 @@ export function outlineOf(site: Site, places: Places): Outline {
       label,
     })),
     gaps,
-    play: () => playRun(site.variants.reduce(larger)),
+    play: () =>
+      extras(`the steps at ${places.label(site.graph.site)}`, () => [
+        playRun(site.variants.reduce(larger)),
+      ])[0],
   };
 }
 

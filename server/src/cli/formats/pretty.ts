@@ -20,7 +20,7 @@ function blockOf(finding: Finding, { places, repairsFor }: Checked): string {
   const paint = colors.createColors(usesColor());
   const link = (place: Span): string => printable(places.label(place));
   const hidden = related.length - MOST_RELATED;
-  const [fix] = repairsFor(finding);
+  const [fix] = repairsFor(finding, 1);
   return [
     `${paint.bold(link(span))} ${paint[SEVERITY_COLORS[severity]](severity)} ${paint.dim(rule)}`,
     `  ${printable(message)}`,
