@@ -6,8 +6,8 @@ import type { Server } from "./server";
 import { withoutMarkup } from "./without-markup";
 
 /**
- * The graph at a site, or of a file. Asks where the file has several, and offers all of the
- * workspace where it has none or there is no target.
+ * The graph at a site, or the one that a file builds or has a part in. Asks where there are
+ * several, and offers all of the workspace where the file has none or there is no target.
  */
 export async function chooseGraph(
   server: Server,
@@ -28,7 +28,8 @@ export async function chooseGraph(
     );
   }
   const ofFile = target?.scheme === "file" ? await server.graphs(target.toString()) : [];
-  return pick(ofFile.length > 0 ? ofFile : await server.graphs());
+  const builtInFile = ofFile.filter(({ site }) => site.uri === target?.toString());
+  return pick([builtInFile, ofFile].find((graphs) => graphs.length > 0) ?? (await server.graphs()));
 }
 
 async function pick(graphs: readonly GraphSummary[]): Promise<GraphSummary | undefined> {

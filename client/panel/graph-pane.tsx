@@ -69,7 +69,7 @@ function MovableGraph({ view, highlights }: Props): VNode {
       <div class="viewport" ref={element}>
         {viewport && (
           <div
-            class="canvas"
+            class={`canvas ${layout.direction}`}
             style={{ transform: `translate(${camera.x}px, ${camera.y}px) scale(${camera.k})` }}
           >
             <Drawing

@@ -1,4 +1,12 @@
-import type { FindingView, RoutePick, RunRequest, Timeline } from "../../server/src/ide/graph-view";
+import type {
+  Cell,
+  FindingView,
+  RoutePick,
+  RunRequest,
+  Timeline,
+  WriteView,
+} from "../../server/src/ide/graph-view";
+import { uniqueBy } from "../../server/src/model/collections";
 
 /** What the drawing of the graph shows of a run. */
 export interface Highlights {
@@ -40,6 +48,14 @@ export function highlightsOf(
     edges: new Set(steps.flatMap(({ edges }) => edges)),
     flagged: new Map(flagged.map((node) => [node, finding?.severity ?? "error"])),
   };
+}
+
+/** A node that writes a field on several paths is shown once, unless it collides with itself. */
+export function shownWrites<Place>({ effect, writes }: Cell<Place>): readonly WriteView<Place>[] {
+  if (effect === "collides" && writes.every(({ node }) => node === writes[0]?.node)) return writes;
+  return uniqueBy(writes, (write) =>
+    write.conditional ? JSON.stringify({ ...write, place: undefined }) : write,
+  );
 }
 
 const ROWS_IN_VIEW = 10;

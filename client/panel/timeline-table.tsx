@@ -3,7 +3,7 @@ import type { Location } from "vscode-languageclient";
 import type { Cell, StepView } from "../../server/src/ide/graph-view";
 import { reveal, send } from "./extension-link";
 import type { View } from "./messages";
-import { rowsOf, runWithPick } from "./run";
+import { rowsOf, runWithPick, shownWrites } from "./run";
 import type { Playback } from "./use-playback";
 
 interface Props {
@@ -129,7 +129,7 @@ function FieldCell({
       aria-description={description}
     >
       <div class="marks">
-        {writes.map((write, index) => (
+        {shownWrites(cell).map((write, index) => (
           <button
             key={index}
             class={[

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { highlightsOf, rowsOf, runWithPick } from "../../client/panel/run";
+import { highlightsOf, rowsOf, runWithPick, shownWrites } from "../../client/panel/run";
 
 function step(nodes, { collides = false, choice = "" } = {}) {
   return {
@@ -49,6 +49,15 @@ test.each([
   const rows = rowsOf(fields, { steps: [{ cells }] });
   expect(rows.map(([, name]) => name).join("")).toBe(order);
   expect(rows.map(([position]) => fields[position]).join("")).toBe(order);
+});
+
+test.each([
+  ["written", "a a a", "a"],
+  ["collides", "a a b", "a b"],
+  ["collides", "a a", "a a"],
+])("where a field is %s on the paths %s, the cell shows %s", (effect, nodes, shown) => {
+  const writes = nodes.split(" ").map((node, place) => ({ node, place, conditional: true }));
+  expect(shownWrites({ effect, writes }).map(({ node }) => node)).toEqual(shown.split(" "));
 });
 
 test("picking a route keeps the routes before it and frees those after", () => {

@@ -10,7 +10,7 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.cursorBlinking": "solid",
   "editor.occurrencesHighlight": "off",
-  "editor.fontSize": 13,
+  "editor.fontSize": 12,
 };
 
 async function main(): Promise<void> {
@@ -21,7 +21,8 @@ async function main(): Promise<void> {
     workspace: "newsroom",
     file: "newsroom/src/state.ts",
     settings: SETTINGS,
-    size: { width: 1400, height: 920 },
+    // A hover gets a quarter of the window's height.
+    size: { width: 1000, height: 1700 },
     scale: 1.5,
   });
   try {
@@ -34,31 +35,39 @@ async function main(): Promise<void> {
 }
 
 async function takePictures(code: VsCode): Promise<void> {
-  await code.editor("state.ts").locator(".squiggly-error").waitFor({ state: "attached" });
-  await code.hover("state.ts", "notes:", "Lifetime");
-  await save(code, "hover", { width: 1000, height: 620 });
+  const squiggle = code.editor("state.ts").locator(".squiggly-error");
+  await squiggle.waitFor({ state: "attached" });
+  await code.hover("state.ts", "notes:", "LastValue");
+  await save(code, "hover", 540);
 
   await code.openFixes("state.ts", "notes:", /append/i);
-  await save(code, "quick-fix", { width: 1000, height: 400 });
+  await save(code, "quick-fix", 380);
   await code.page.keyboard.press("Escape");
 
+  await code.page.setViewportSize({ width: 1440, height: 1000 });
   await code.openFile("src/graph.ts");
   await code.page.locator(".codelens-decoration a").click();
+  await code.panel.locator(".chip").first().waitFor();
+  await code.clickText("graph.ts", "newsroom");
+  await code.run("View: Split Editor Down");
+  await code.openFile("src/state.ts");
+  await squiggle.waitFor({ state: "attached" });
+  await code.editor("state.ts").getByText("ephemeral", { exact: true }).waitFor();
   await code.panel.locator(".chip", { hasText: "concurrent-write" }).click();
   await code.panel.locator(".node.current.flagged").first().waitFor();
   await save(code, "panel");
 }
 
-/** Saves the editor area, or its top left corner. */
-async function save(
-  code: VsCode,
-  name: string,
-  size?: { width: number; height: number },
-): Promise<void> {
+/** Saves the editor area, or as much of its top as `height` says. */
+async function save(code: VsCode, name: string, height?: number): Promise<void> {
   const area = await code.page.locator(".part.editor").boundingBox();
   if (!area) throw new Error("The editor area is not on the screen.");
   const path = join(ROOT, "media", `${name}.png`);
-  await code.page.screenshot({ path, clip: { ...area, ...size }, animations: "disabled" });
+  await code.page.screenshot({
+    path,
+    clip: { ...area, height: height ?? area.height },
+    animations: "disabled",
+  });
   console.log(path);
 }
 

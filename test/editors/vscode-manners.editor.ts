@@ -27,8 +27,12 @@ describe("in Restricted Mode", () => {
     await expect.poll(() => code.statusBar.textContent()).toContain("Restricted Mode");
     await expect.poll(() => code.squiggledLines("state.ts", "error")).toHaveLength(1);
     await code.hover("state.ts", "notes:", "LastValue");
+    await code.openFile("src/graph.ts");
     await code.run("Superstep: Show Graph");
     await code.panel.locator("td.collides").waitFor();
+    await code.panel.getByTitle("Show another graph").click();
+    await code.page.getByRole("option", { name: /^photoDesk/ }).click();
+    await expect.poll(() => code.panel.locator("h1").textContent()).toBe("photoDesk");
   });
 });
 

@@ -62,7 +62,7 @@ describe("the graph panel", () => {
     await code.panel.locator(".write.collides", { hasText: "archive" }).click();
     await expect.poll(() => code.cursorLine("research.ts")).toContain("...clippings");
     await code.panel.locator(".edge-label", { hasText: "revise" }).click();
-    await expect.poll(() => code.cursorLine("graph.ts")).toContain("revise");
+    await expect.poll(() => code.cursorLine("checking.ts")).toContain(`? "revise"`);
     await code.panel.locator(".node", { hasText: "factCheck" }).click();
     await expect.poll(() => code.cursorLine("checking.ts")).toContain("function factCheck");
   });

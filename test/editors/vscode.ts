@@ -105,7 +105,7 @@ export class VsCode {
 
   /** The visible editor of a file, named by the end of its path. */
   editor(file: string): Locator {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${file}"]`);
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${encodeURI(file)}"]`);
   }
 
   get panel(): FrameLocator {
