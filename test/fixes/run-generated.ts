@@ -3,6 +3,9 @@ import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { fixGenerated, type Trial } from "./generated";
 
+/** How many programs go into one run of the compiler. */
+const BATCH = 50;
+
 const USAGE = `Takes the first fixes on generated programs with conflicts, and checks what they leave.
 
 npm run fuzz:fixes -- [options]
@@ -27,9 +30,19 @@ else {
 }
 
 async function main(): Promise<void> {
-  const trials = await fixGenerated(Number(values.seed), Number(values.count));
-  const failed = trials.filter(({ failures }) => failures.length > 0);
-  for (const trial of failed) report(trial);
+  const count = Number(values.count);
+  const trials: Trial[] = [];
+  const failed: Trial[] = [];
+  while (trials.length < count) {
+    const seed = (trials.at(-1)?.seed ?? Number(values.seed) - 1) + 1;
+    const batch = await fixGenerated(seed, Math.min(BATCH, count - trials.length));
+    for (const trial of batch.filter(({ failures }) => failures.length > 0)) {
+      report(trial);
+      failed.push(trial);
+    }
+    trials.push(...batch);
+    console.error(`${trials.length} of ${count}`);
+  }
   const fixes = trials.flatMap(({ settled }) => settled.taken);
   console.log(
     `${trials.length} programs with conflicts, from seeds ${values.seed} to ${trials.at(-1)?.seed}.`,

@@ -124,6 +124,26 @@ test("folders come and go", async () => {
   await eventually(() => expect(editor.pushed("one/src/state.ts")).toEqual([]));
 });
 
+test("a file that another project of the folder uses gets its findings", async () => {
+  const {
+    "package.json": manifest,
+    "src/state.ts": state,
+    "src/nodes.ts": nodes,
+    "src/graph.ts": graph,
+  } = SAMPLE;
+  const editor = editorOn({
+    "shared/package.json": manifest,
+    "shared/state.ts": state,
+    "app/package.json": manifest,
+    "app/nodes.ts": nodes,
+    "app/graph.ts": graph.replace("./state", "../shared/state"),
+  });
+  await editor.open("shared/state.ts");
+  await eventually(async () =>
+    expect(codesOf(await editor.pull("shared/state.ts"))).toEqual(CONFLICT),
+  );
+});
+
 test("a lone file finds its project", async () => {
   const editor = editorOn(SAMPLE, { folders: [] });
   await editor.open("src/state.ts");

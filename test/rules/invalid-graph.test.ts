@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { judge, stateOf } from "./judge";
 
@@ -93,4 +94,29 @@ test.each([
   `if (process.env.NOT_SET) builder${node("b")}; else builder${node("b")};`,
 ])("accepts %s", async (calls) => {
   expect(await check(calls)).toMatchObject({ places: [], error: undefined });
+});
+
+test("reports random builder calls exactly when the library refuses them", async () => {
+  const weighted = (usual: string[], odd: string[]) =>
+    fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...usual) }, fc.constantFrom(...odd));
+  const name = weighted(['"a"', '"b"', '"c"'], ["START", "END", '"x"', '"d"', '"b:c"']);
+  const names = fc.array(name, { minLength: 1, maxLength: 2 }).map((list) => `[${list.join()}]`);
+  const call = fc.oneof(
+    fc.tuple(name, name).map(([from, to]) => `.addEdge(${from}, ${to})`),
+    fc.tuple(names, name).map(([from, to]) => `.addEdge(${from}, ${to})`),
+    fc.tuple(name, names).map(([from, to]) => `.addConditionalEdges(${from}, () => [], ${to})`),
+    name.map((from) => `.addConditionalEdges(${from}, () => [])`),
+  );
+  const adding = (usual: string) =>
+    fc.tuple(weighted([usual], ['"a"', '"x"', "END"]), fc.option(names, { freq: 2 }))
+      .map(([added, ends]) => `.addNode(${added}, f, ${ends ? `{ ends: ${ends} }` : "{}"})`);
+  const programs = fc.tuple(adding('"b"'), fc.array(call, { maxLength: 1 }), adding('"c"'), fc.array(call, { maxLength: 3 }));
+  const verdicts = new Set<boolean>();
+  const agrees = fc.asyncProperty(programs, async (calls) => {
+    const { places, error } = await check(`${calls.flat().join("")}; export const run = () => {};`);
+    verdicts.add(error === undefined);
+    expect(places.length === 0, error).toBe(error === undefined);
+  });
+  await fc.assert(agrees, { seed: 1, numRuns: 200 });
+  expect(verdicts.size).toBe(2);
 });

@@ -81,3 +81,25 @@ export function conditions(count: number): string {
     g.addEdge("yes", "all").addEdge("no", "first");`,
   );
 }
+
+/** Two layers of routers on the same flags, paired so that no order of them keeps a guard small. */
+export function tangle(count: number): string {
+  const layer = (name: string, from: string, to: string, other: (index: number) => number) =>
+    each(
+      count,
+      (i) => `g.addNode("${name}${i}", () => ({})).addEdge("${from}", "${name}${i}")
+        .addNode("${name}Then${i}", () => ({})).addEdge("${name}Then${i}", "${to}")
+        .addConditionalEdges("${name}${i}", (state) =>
+          state.flag${i} && state.flag${other(i)} ? "${name}Then${i}" : END);`,
+    );
+  return program(
+    each(count, (i) => `flag${i}: Annotation<boolean>,`),
+    `g.addNode("first", () => ({ out: "" })).addNode("twin", () => ({ out: "" }))
+      .addEdge(START, "first").addEdge(START, "twin")
+      .addNode("middle", () => ({}), { defer: true })
+      .addNode("last", () => ({ late: "" }), { defer: true })
+      .addNode("after", () => ({ late: "" })).addEdge("last", "after");
+    ${layer("a", "first", "middle", (i) => (i * 37 + 11) % count)}
+    ${layer("b", "middle", "last", (i) => (i * 53 + 29) % count)}`,
+  );
+}

@@ -32,7 +32,10 @@ test("a path selects no graph that does not use it", () => {
 test("a file selects a graph that is handed its code by a caller", () => {
   const main =
     'import { build } from "./graph"; import * as n from "./nodes"; build(n.web, n.wiki);';
-  const tree = { ...SAMPLE, "src/graph.ts": FACTORY, "src/main.ts": main };
+  const others = Object.fromEntries(
+    Array.from({ length: 10 }, (_, n) => [`${n}.ts`, "// StateGraph"]),
+  );
+  const tree = { ...SAMPLE, ...others, "src/graph.ts": FACTORY, "src/main.ts": main };
   expect(summary(workspaceOf(tree), "src/nodes.ts")).toEqual(["concurrent-write src/state.ts"]);
   expect(workspaceOf(tree).checkPromptly("/project/src/nodes.ts").findings).toHaveLength(1);
 });
@@ -100,6 +103,25 @@ test("the nearest configuration holds, and ignored files are not counted", () =>
 
 test("a bad configuration is thrown even where there is no source", () => {
   expect(() => workspaceOf({ "superstep.json": "[]" }).findings).toThrow(ConfigError);
+});
+
+test("a bad configuration in a part of the project that is not checked does no harm", () => {
+  const workspace = workspaceOf({
+    ...sampleIn("one"),
+    ...sampleIn("two"),
+    "two/superstep.json": "[]",
+  });
+  expect(summary(workspace, "one")).toEqual(["concurrent-write one/src/state.ts"]);
+});
+
+test("a JSON file selects the graph that imports it", () => {
+  const graph = `import names from "./names.json";\n${GRAPH.replaceAll('"web"', "names.web")}`;
+  const workspace = workspaceOf({
+    ...SAMPLE,
+    "src/graph.ts": graph,
+    "src/names.json": '{ "web": "web" }',
+  });
+  expect(summary(workspace, "src/names.json")).toEqual(["concurrent-write src/state.ts"]);
 });
 
 test("a comment at a write silences the conflict, and is unused once that is gone", () => {

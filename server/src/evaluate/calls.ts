@@ -91,7 +91,7 @@ export function construct(callee: Value, call: Call): Value {
 
 export function callUnknown(callee: Unknown, method: string | undefined, call: Call): Value {
   const { run, node, args } = call;
-  run.mayThrow();
+  run.mayThrow(callee.cause.kind === "data" ? "data" : "code");
   const known = run.library.unknownCall(callee, method, call);
   if (known) return known;
   const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));

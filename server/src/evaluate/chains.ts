@@ -172,7 +172,8 @@ function evaluateRejection(run: Interpreter, node: ts.CallExpression, scope: Sco
 /** In `goto: Nodes.Plan`, the place that names the node is this one and not the enum. */
 export function namedHere(run: Interpreter, value: Value, node: ts.Expression): Value {
   const held = (value.kind === "lazy" && value.result) || value;
-  if (isPending(held) && held.foreign) return run.lazy(() => namedHere(run, run.force(held), node), true);
+  if (isPending(held) && held.foreign)
+    return run.lazy(() => namedHere(run, run.force(held), node), true);
   if (held.kind !== "primitive" || typeof held.value !== "string") return held;
   const isNamedInFunction = held.origin && ts.findAncestor(held.origin, isFunctionNode);
   return isNamedInFunction ? held : primitive(held.value, node);

@@ -7,7 +7,8 @@ import type { Call, ObjectValue, Value } from "./values";
 /**
  * What a call can touch of the things that are being followed. One that reaches `nothing` can wait
  * until its result is needed: most of a node's work is like that and never runs. One that reaches
- * only the `state` must run, for what it reads, but cannot change the caller's update.
+ * only the `state` must run, for what it reads, but cannot change the caller's update. While
+ * a graph is built, that goes for every call that is not handed one of the library's values.
  */
 export function reachOf(
   callee: Value | undefined,
@@ -22,9 +23,9 @@ export function reachOf(
     args.every((value, index) => isInert(run, value, written[index], isState));
   if (run.activity.taskSince === undefined) {
     // While a graph is built, a call can add to a builder in any module-level variable.
-    return callee && isForeign(callee) && !isStatement(node) && areInert(() => false)
-      ? "nothing"
-      : "anything";
+    if (callee && isForeign(callee) && !isStatement(node) && areInert(() => false))
+      return "nothing";
+    return [subject, ...args].some(({ kind }) => kind === "native") ? "anything" : "state";
   }
   if (!isOutsideTask(run, subject)) return "anything";
   const isRecursive = isRunning(run, (subject.kind === "lazy" && subject.result) || subject);

@@ -74,6 +74,8 @@ export interface Frame {
   readonly caller: Frame | undefined;
 }
 
+/** Unknowns in one choice whose tests are kept apart. */
+const SEPARATE_TESTS = 6;
 const GUARD_STEPS_PER_STEP = 2;
 const TASK_AGE = 2 ** 40;
 
@@ -86,6 +88,8 @@ interface Enclosing {
 interface Handler {
   thrown: Guard;
   failure?: Guard;
+  /** Only unknown code is taken to throw, and not a use of run-time data. */
+  readonly trustsData: boolean;
 }
 
 /**
@@ -97,6 +101,8 @@ export class Interpreter {
   activity: Activity = this.newActivity("build");
   repetition: Repetition | undefined;
   nesting = 0;
+  /** Counts what the library must not lose, such as calls on a builder. */
+  effects = 0;
   /** The innermost call that is running. */
   frame: Frame | undefined;
   readonly modules = new Map<string, Module>();
@@ -111,6 +117,8 @@ export class Interpreter {
   private enclosing: Enclosing | undefined;
   private handler: Handler | undefined;
   private serial = 0;
+  /** The running calls of `orGiveUp`. */
+  private attempts = 0;
   private budget: number = LIMITS.stepsPerFile;
   private workSeen = guardWork();
   private readonly simplified = new WeakMap<object, Guard>();
@@ -154,6 +162,11 @@ export class Interpreter {
   }
 
   can(guard: Guard): boolean {
+    if (guard === true && this.path === true) return true;
+    this.step();
+    // Statements stop by themselves when the budget is spent, but one operation can take long too.
+    if (this.attempts > 0 && this.activity.budget < -LIMITS.stepsPerHelper)
+      throw new GuardTooLarge();
     return compatible(this.path, guard);
   }
 
@@ -184,7 +197,7 @@ export class Interpreter {
 
   /** Runs a call that has no effect but its result, so that a limit inside it costs only that result. */
   contain(steps: number, node: ts.Node, perform: () => Value): Value {
-    const { activity, path, handler, nesting, repetition, frame, enclosing } = this;
+    const { activity, path, handler, nesting, repetition, frame, enclosing, effects } = this;
     const { budget, troubles } = activity;
     const allowed = Math.min(budget, steps);
     Object.assign(activity, { budget: allowed, troubles: [] });
@@ -192,6 +205,7 @@ export class Interpreter {
     const [trouble] = activity.troubles;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
     if (!trouble) return value;
+    if (this.effects !== effects) troubles.push(trouble);
     Object.assign(this, { path, handler, nesting, repetition, frame, enclosing });
     this.mayThrow();
     return this.unknown({ ...trouble, node });
@@ -203,7 +217,7 @@ export class Interpreter {
    */
   enter(frame: Frame, body: () => Value): Value {
     const { path, handler, enclosing, frame: caller } = this;
-    const inner: Handler | undefined = handler && { thrown: false };
+    const inner: Handler | undefined = handler && { thrown: false, trustsData: handler.trustsData };
     this.enclosing = { path, since: this.birth().serial, outer: enclosing };
     this.path = true;
     this.handler = inner;
@@ -220,7 +234,7 @@ export class Interpreter {
         handler.thrown = or(handler.thrown, and(path, loosen(this, inner.thrown)));
       this.path = and(path, returns);
     }
-    return outline(this, value);
+    return value.kind === "choice" ? this.outlined(value) : value;
   }
 
   /** Notes that code was skipped at a limit, and stands for what it would have given. */
@@ -261,13 +275,21 @@ export class Interpreter {
 
   /** The condition under which the value is something that passes `test`. */
   where(value: Value, test: (single: Single) => Guard): Guard {
-    return this.simplify(
-      anyOf(this.options(value).map((option) => and(option.when, test(option.value)))),
+    const tests = this.options(value).map((option) => ({
+      when: option.when,
+      passes: test(option.value),
+    }));
+    const isVaried =
+      tests.filter(({ passes }) => typeof passes !== "boolean").length > SEPARATE_TESTS;
+    const common = isVaried && this.chance();
+    const passing = tests.map(({ when, passes }) =>
+      and(when, isVaried && typeof passes !== "boolean" ? common : passes),
     );
+    return this.simplify(anyOf(passing));
   }
 
   options(value: Value): Option<Single>[] {
-    const forced = this.force(value);
+    const forced = this.outlined(this.force(value));
     if (forced.kind !== "choice") return [{ when: true, value: forced }];
     const options: Option<Single>[] = [];
     for (const outer of forced.options) {
@@ -335,9 +357,9 @@ export class Interpreter {
     return this.within(this.newActivity(kind), body);
   }
 
-  newActivity(kind: "build" | "task", eager = false): Activity {
+  newActivity(kind: "build" | "task", eager = false, budget: number = LIMITS.steps): Activity {
     const taskSince = kind === "task" ? ++this.serial + TASK_AGE : undefined;
-    return { taskSince, eager, budget: LIMITS.steps, troubles: [] };
+    return { taskSince, eager, budget, troubles: [] };
   }
 
   repeat<T>(twice: Guard, body: () => T): T {
@@ -356,9 +378,9 @@ export class Interpreter {
   }
 
   /** Runs `body`, then `recover` wherever it threw. */
-  attempt(body: () => Value, recover: () => Value): Value {
+  attempt(body: () => Value, recover: () => Value, trustsData = false): Value {
     const outer = this.handler;
-    const handler: Handler = { thrown: false };
+    const handler: Handler = { thrown: false, trustsData };
     this.handler = handler;
     const value = body();
     this.handler = outer;
@@ -380,9 +402,10 @@ export class Interpreter {
     return UNDEFINED;
   }
 
-  /** Unknown code can throw. That matters only where something catches it. */
-  mayThrow(): void {
-    if (this.handler) this.under((this.handler.failure ??= this.chance()), () => this.throw());
+  /** Unknown code can throw, and so can a use of unknown data. That matters only where something catches it. */
+  mayThrow(by: "code" | "data" = "data"): void {
+    if (this.handler && (by === "code" || !this.handler.trustsData))
+      this.under((this.handler.failure ??= this.chance()), () => this.throw());
   }
 
   private split<T>(options: readonly Option<T>[], map: (value: T) => Value): Value {
@@ -441,6 +464,15 @@ export class Interpreter {
     return value;
   }
 
+  /** One outline for each choice, so that all its uses agree. */
+  private outlined(value: Exclude<Value, Lazy>): Exclude<Value, Lazy> {
+    if (value.kind !== "choice") return value;
+    if (value.outline) return value.outline;
+    const outlined = (value.outline = this.force(outline(this, value)));
+    if (outlined.kind === "choice") outlined.outline = outlined;
+    return outlined;
+  }
+
   private pathFrom(serial: number): Guard {
     let { path } = this;
     for (let at = this.enclosing; at && serial < at.since; at = at.outer) path = and(at.path, path);
@@ -448,12 +480,15 @@ export class Interpreter {
   }
 
   private orGiveUp(body: () => Value, node: ts.Node | undefined): Value {
+    this.attempts++;
     try {
       return body();
     } catch (error) {
       if (error instanceof GuardTooLarge) return this.giveUp("combined conditions", node);
       if (error instanceof RangeError) return this.giveUp("nesting", node);
       throw error;
+    } finally {
+      this.attempts--;
     }
   }
 }

@@ -3,9 +3,11 @@ export const LIMITS = {
   /** Expressions evaluated for one module, one entry into a function, or one task. */
   steps: 300_000,
   /** Expressions evaluated for all the graphs of one file. */
-  stepsPerFile: 5_000_000,
+  stepsPerFile: 2_000_000,
   /** Steps for a call that gets nothing from the state but single values. */
   stepsPerHelper: 10_000,
+  /** Steps for a caller that is entered only to see what it passes on. */
+  stepsPerCaller: 20_000,
   /** Tests in one condition. A larger one counts as undecided. */
   conditionSize: 48,
   /** Turns of one loop. */

@@ -45,7 +45,7 @@ export class Reacher {
       this.enter(outer, depth, () => run.made.has(type ?? holder));
     if (type && !hasModifier(holder, ts.SyntaxKind.StaticKeyword))
       this.enterMember(holder, type, depth, isReached);
-    else this.call(run.made.get(holder), type && run.made.get(type));
+    else this.call(run.made.get(holder), type && run.made.get(type), depth);
   }
 
   private enterMember(
@@ -65,7 +65,7 @@ export class Reacher {
       const name = declaredName(member);
       const method =
         made?.kind === "class" && name !== undefined ? findMethod(run, made, name) : undefined;
-      this.call(method ?? run.made.get(member), self);
+      this.call(method ?? run.made.get(member), self, depth);
     }
   }
 
@@ -82,13 +82,22 @@ export class Reacher {
     );
   }
 
-  private call(callee: Value | undefined, self: Value | undefined): void {
+  private call(callee: Value | undefined, self: Value | undefined, depth: number): void {
     const { run } = this;
     if (callee?.kind !== "closure" || ts.isConstructorDeclaration(callee.node)) return;
     const closure: Closure = callee;
-    run.begin("build", () =>
+    const waiting = [...run.wanted].filter(([, isReached]) => !isReached);
+    const activity = run.newActivity(
+      "build",
+      false,
+      depth > 0 ? LIMITS.stepsPerCaller : LIMITS.steps,
+    );
+    run.within(activity, () =>
       callClosure(closure, { run, node: closure.node, args: unknownArguments(run, closure), self }),
     );
+    // A caller that was cut short leaves its callee to be entered on its own.
+    if (depth > 0 && activity.troubles.length > 0)
+      for (const [call] of waiting) run.wanted.set(call, false);
   }
 }
 

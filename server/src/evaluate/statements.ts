@@ -4,7 +4,7 @@ import { declare } from "./assignments";
 import { defineClass } from "./classes";
 import { declareType, valueOfType } from "./declared-types";
 import { evaluate, makeClosure } from "./expressions";
-import type { Interpreter } from "./interpreter";
+import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { propertyKey } from "./literals";
 import { executeLoop } from "./loops";
@@ -140,7 +140,11 @@ function executeIf(run: Interpreter, node: ts.IfStatement, scope: Scope, flow: F
   const ends: Guard[] = [];
   let rung: ts.Statement | undefined = node;
   for (; rung && ts.isIfStatement(rung) && run.path !== false; rung = rung.elseStatement) {
-    const condition = truthiness(run, evaluate(run, rung.expression, scope));
+    const tested = evaluate(run, rung.expression, scope);
+    // Whether a check fails decides no key and no route, so it is not worth running more code for.
+    const isCheck =
+      isPending(tested) && run.activity.taskSince !== undefined && onlyThrows(rung.thenStatement);
+    const condition = isCheck ? run.chance() : truthiness(run, tested);
     const otherwise = run.can(not(condition)) && and(run.path, not(condition));
     if (run.can(condition)) {
       if (otherwise !== false) run.path = and(run.path, condition);
@@ -151,6 +155,14 @@ function executeIf(run: Interpreter, node: ts.IfStatement, scope: Scope, flow: F
   }
   if (rung && run.path !== false) execute(run, rung, scope, flow);
   run.path = ends.reduceRight(or, run.path);
+}
+
+function onlyThrows(statement: ts.Statement): boolean {
+  if (!ts.isBlock(statement)) return ts.isThrowStatement(statement);
+  const last = statement.statements.at(-1);
+  const isSimple = (part: ts.Statement): boolean =>
+    part === last || ts.isVariableStatement(part) || ts.isExpressionStatement(part);
+  return last !== undefined && ts.isThrowStatement(last) && statement.statements.every(isSimple);
 }
 
 function executeSwitch(run: Interpreter, node: ts.SwitchStatement, outer: Scope, flow: Flow): void {

@@ -184,6 +184,8 @@ export interface Choice {
   readonly kind: "choice";
   /** They exclude each other. None is itself a choice. */
   readonly options: readonly Option[];
+  /** What stands for it if its conditions are too intricate to follow, and else itself. */
+  outline?: Single | Choice;
 }
 
 export interface Option<V = Value> {

@@ -63,9 +63,11 @@ function changedBy(node: ts.Node): ts.Expression | undefined {
 function outlivesFunction(target: ts.Expression): boolean {
   const owner = ts.findAncestor(target, isFunctionNode);
   if (!owner || ts.isConstructorDeclaration(owner)) return false;
+  const isConstructorFunction =
+    ts.isFunctionDeclaration(owner) && /^\p{Lu}/u.test(owner.name?.text ?? "");
   let root = unwrap(target);
   while (ts.isPropertyAccessExpression(root)) root = unwrap(root.expression);
-  if (!ts.isIdentifier(root)) return true;
+  if (!ts.isIdentifier(root)) return !isConstructorFunction;
   const { text } = root;
   const declares = ({ name }: ts.NamedDeclaration): boolean =>
     name !== undefined && ts.isIdentifier(name) && name.text === text;

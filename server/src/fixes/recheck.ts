@@ -1,8 +1,11 @@
 import { groupBy, unique, uniqueBy } from "../model/collections";
 import type { Graph } from "../model/graph";
+import { weakMemo } from "../model/memo";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import type { Edit, FixContext } from "./fix";
+
+const MOST_KEPT = 8;
 
 /** What edits do to the findings of the graphs that they touch. */
 export interface Effect {
@@ -17,7 +20,7 @@ export interface Effect {
 
 export function recheck(finding: Finding, edits: readonly Edit[], context: FixContext): Effect {
   const files = unique(edits.map(({ span }) => span.file));
-  const after = context.withEdits(edits);
+  const after = editedContext(context, edits);
   const earlier = findingsByKind(files, context);
   const later = findingsByKind(files, after);
   const kind = kindOf(finding);
@@ -30,6 +33,18 @@ export function recheck(finding: Finding, edits: readonly Edit[], context: FixCo
     after,
   };
 }
+
+/** Neighbouring findings often have one fix, such as a subgraph's for each key that it hands back. */
+function editedContext(context: FixContext, edits: readonly Edit[]): FixContext {
+  const recent = recentEdits(context);
+  const key = JSON.stringify(edits);
+  const after = recent.get(key) ?? context.withEdits(edits);
+  recent.set(key, after);
+  for (const old of [...recent.keys()].slice(0, -MOST_KEPT)) recent.delete(old);
+  return after;
+}
+
+const recentEdits = weakMemo((_context: FixContext) => new Map<string, FixContext>());
 
 function findingsByKind(files: readonly string[], context: FixContext): Map<string, Finding[]> {
   const graphs = unique(files.flatMap((file) => context.graphsUsing(file)));

@@ -47,7 +47,11 @@ export function readGraphs(file: string, project: Project): Graph[] {
 
 /** Each site's compiled graphs; where none is compiled, its builders as they were left. */
 function graphsOf(builders: readonly Builder[]): CompiledGraph[] {
-  return groupBy(builders, ({ plan }) => plan.site).flatMap((variants) => {
+  return groupBy(builders, ({ plan }) => plan.site).flatMap((all) => {
+    const whole = all.filter(({ activities }) =>
+      [...activities].every(({ troubles }) => troubles.length === 0),
+    );
+    const variants = whole.length > 0 ? whole : all;
     const compiled = variants.flatMap((builder) => builder.compiled);
     return compiled.length > 0 ? compiled : variants.map(leftUncompiled);
   });

@@ -1,8 +1,8 @@
 import type { Connection, Location, Position, Range } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { Span } from "../model/span";
 import { memo, untilChanged } from "../model/memo";
+import type { Span } from "../model/span";
 import { isInstalled, isWithin, joinPath, normalizePath, pathBelow } from "../source/paths";
 import type { Workspace } from "../workspace/workspace";
 

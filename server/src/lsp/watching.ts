@@ -15,6 +15,7 @@ const WATCHERS = [
 ];
 
 const SHORTEST_POLL_MS = 1000;
+const LONGEST_POLL_MS = 5000;
 /** Polling slows down in a large workspace, so as to take about 1% of the time. */
 const REST_PER_POLL = 100;
 
@@ -50,5 +51,8 @@ function poll(session: Session, lastCostMs: number): void {
     poll(session, performance.now() - start);
     session.noticeChange();
   };
-  setTimeout(look, Math.max(SHORTEST_POLL_MS, lastCostMs * REST_PER_POLL));
+  setTimeout(
+    look,
+    Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, lastCostMs * REST_PER_POLL)),
+  );
 }

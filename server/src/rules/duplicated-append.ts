@@ -1,27 +1,23 @@
 import type { NonEmpty } from "../model/collections";
 import type { Channel, Field } from "../model/field";
 import type { Graph } from "../model/graph";
+import type { Write } from "../model/task";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
 import { mayHoldItems } from "./holds-items";
-import { liveWrites, nodesIn } from "./live-tasks";
+import { liveWritesTo, nodesIn } from "./live-tasks";
 import { code } from "./wording";
 
 export function duplicatedAppend(graph: Graph): Finding[] {
-  return graph.fields.flatMap((field) => {
-    const harm = harmOfFeedback(field.channel);
-    if (!harm) return [];
-    return liveWrites(graph, (made) => feedsBack(made, field, graph)).map((writes) =>
-      findingOf(writes, field, harm, graph),
-    );
-  });
+  const accumulating = graph.fields.filter(({ channel }) => harmOfFeedback(channel));
+  return liveWritesTo(graph, accumulating, ({ write }, field) => feedsBack(write, field, graph)).map(({ field, writes }) => findingOf(writes, field, graph));
 }
 
 function harmOfFeedback({ reducer, accumulate, unique }: Channel): string | undefined {
-  if (accumulate && !unique) return "the topic then holds every earlier item twice";
+  if (accumulate && !unique) return "the topic then holds the earlier items twice";
   switch (reducer?.kind) {
     case "append":
-      return "the reducer appends every earlier item again";
+      return "the reducer appends the earlier items again";
     case "sum":
       return "the reducer adds the earlier total to itself";
     case "concat":
@@ -31,19 +27,19 @@ function harmOfFeedback({ reducer, accumulate, unique }: Channel): string | unde
   }
 }
 
-function feedsBack({ write }: TaskWrite, field: Field, graph: Graph): boolean {
-  if (write.key !== field.name || !write.value.includesCurrent || write.value.overwrite)
-    return false;
+function feedsBack(write: Write, field: Field, graph: Graph): boolean {
+  const { includesCurrent, repeatsItems, overwrite } = write.value;
+  if (overwrite || !(includesCurrent || repeatsItems)) return false;
   // Code that names the old value expects one. Passing on a state that is still empty does no harm.
   return !write.carrier || mayHoldItems(field, write, graph);
 }
 
-function findingOf(writes: NonEmpty<TaskWrite>, field: Field, harm: string, graph: Graph): Finding {
+function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Finding {
   const [first] = writes;
   return {
     rule: "duplicated-append",
     severity: "warning",
-    message: `${causeOf(first)}. Then ${harm}.`,
+    message: `${causeOf(first)}. Then ${harmOfFeedback(field.channel)}.`,
     span: first.write.span,
     fields: [field.name],
     nodes: nodesIn(writes),
@@ -56,8 +52,9 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, harm: string, grap
 }
 
 function causeOf(made: TaskWrite): string {
-  const { carrier, key, through } = made.write;
+  const { carrier, key, through, value } = made.write;
   const current = `the current value of ${code(key)}`;
+  if (!value.includesCurrent) return `${writerOf(made)} returns items that ${code(key)} already holds`;
   if (!carrier) return `${writerOf(made)} returns ${current} in its update`;
   if (carrier.kind === "state" && through === "library") {
     return `Hook ${code(made.task.node)} returns an object, so the library writes back all the state that it sees, with ${current}`;

@@ -7,22 +7,13 @@ import { supports } from "../model/version";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
 import { mayHoldItems } from "./holds-items";
-import { liveWrites, nodesIn } from "./live-tasks";
+import { liveWritesTo, nodesIn } from "./live-tasks";
 import { code } from "./wording";
 
 export function ineffectiveReset(graph: Graph): Finding[] {
-  return graph.fields
-    .filter(keepsItemsOnEmpty)
-    .flatMap((field) =>
-      liveWrites(
-        graph,
-        ({ task, write }) =>
-          write.key === field.name &&
-          write.value.empty === true &&
-          alwaysWritesEmpty(task, field.name) &&
-          mayHoldItems(field, write, graph),
-      ).map((writes) => findingOf(writes, field, graph)),
-    );
+  const isReset = ({ task, write }: TaskWrite, field: Field): boolean =>
+    write.value.empty === true && alwaysWritesEmpty(task, field.name) && mayHoldItems(field, write, graph);
+  return liveWritesTo(graph, graph.fields.filter(keepsItemsOnEmpty), isReset).map(({ field, writes }) => findingOf(writes, field, graph));
 }
 
 /** For the messages reducer, `[]` is the usual way to say "no new messages". */

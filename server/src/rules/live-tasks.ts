@@ -1,4 +1,5 @@
 import { groupBy, type NonEmpty, unique } from "../model/collections";
+import type { Field } from "../model/field";
 import type { Graph } from "../model/graph";
 import { satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
@@ -14,14 +15,29 @@ export function liveTasks({ tasks }: Graph): Task[] {
 }
 
 /** The chosen writes that can happen. Nodes that share code make one group for each write in it. */
-export function liveWrites(
-  graph: Graph,
-  chooses: (made: TaskWrite) => boolean,
-): NonEmpty<TaskWrite>[] {
+export function liveWrites(graph: Graph, chooses: (made: TaskWrite) => boolean): NonEmpty<TaskWrite>[] {
   const writes = liveTasks(graph)
     .flatMap((task) => task.writes.map((write) => ({ task, write })))
-    .filter((made) => satisfiable(made.write.when) && chooses(made));
+    .filter((made) => chooses(made) && satisfiable(made.write.when));
   return groupBy(writes, ({ write }) => `${spanKey(write.span)} ${write.key}`);
+}
+
+/** As `liveWrites`, for the writes to these fields. */
+export function liveWritesTo(
+  graph: Graph,
+  fields: readonly Field[],
+  chooses: (made: TaskWrite, field: Field) => boolean,
+): { readonly field: Field; readonly writes: NonEmpty<TaskWrite> }[] {
+  if (fields.length === 0) return [];
+  const byName = new Map(fields.map((field) => [field.name, field]));
+  const isChosen = (made: TaskWrite): boolean => {
+    const field = byName.get(made.write.key);
+    return field !== undefined && chooses(made, field);
+  };
+  return liveWrites(graph, isChosen).flatMap((writes) => {
+    const field = byName.get(writes[0].write.key);
+    return field ? [{ field, writes }] : [];
+  });
 }
 
 export function nodesIn(group: readonly { readonly task: Task }[]): string[] {

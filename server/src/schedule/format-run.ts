@@ -19,13 +19,13 @@ export function summarizeRun(run: Run, keep: readonly Task[] = []): string {
   return ["START", ...first, `… ${run.length - 2 * half} steps …`, ...last].join(" → ");
 }
 
-/** The tasks of one step: `web + wiki`. A step without tasks is the end of the run. */
+/** The tasks of one step: `web + wiki`, with `×2` for two or more. Without any, the run's end. */
 export function formatStep(step: readonly Pick<RunningTask, "task" | "count">[]): string {
   const counts = new Map<string, number>();
   for (const { task, count } of step) counts.set(task.node, (counts.get(task.node) ?? 0) + count);
   if (counts.size === 0) return "END";
   if (counts.has(START)) return "END → START";
-  return [...counts].map(([node, count]) => (count > 1 ? `${node} ×${count}` : node)).join(" + ");
+  return [...counts].map(([node, count]) => (count > 1 ? `${node} ×2` : node)).join(" + ");
 }
 
 function summarizeStep(step: Step, keep: readonly Task[]): string {

@@ -10,7 +10,16 @@ import {
   UNKNOWN,
   valueAfter,
 } from "./effects";
-import { type Change, everyOf, happens, type Moment, type Search, someOf } from "./moment";
+import type { EncodedTerm } from "./encoded-term";
+import {
+  type Change,
+  everyOf,
+  happens,
+  instancesOf,
+  type Moment,
+  type Search,
+  someOf,
+} from "./moment";
 import type { NextStep } from "./next-step";
 import { indexBy, type Topology } from "./topology";
 
@@ -31,11 +40,14 @@ interface MadeWrite {
 /** What is known of the state when a run starts. */
 export function initialKnowledge({ slice, variables }: Search): Guard {
   return everyOf(
-    [...slice.tracked].map((name) => {
+    [...slice.tracked].flatMap((name) => {
       const field = slice.topology.fields.get(name);
+      if (!field) return [];
       const holds = tested(variables.ofField(name).holds);
-      if (field?.initial.kind === "default" || field?.initial.kind === "undefined") return holds;
-      return !field || field.mayStartSet || not(holds);
+      if (field.initial.kind === "default") return holds;
+      const isPresent = field.initial.kind === "undefined";
+      if (field.mayStartSet) return isPresent ? holds : [];
+      return [isPresent ? holds : not(holds), ...valuesAfter(CLEARED, variables.termsOn(name))];
     }),
   );
 }
@@ -44,7 +56,7 @@ export function initialKnowledge({ slice, variables }: Search): Guard {
 export function updatesIn(next: NextStep, restarts: Guard): Update[] {
   const { search } = next.from;
   const writes = indexBy(trackedWrites(next.from), ({ name }) => name);
-  const unfollowed = unknownWrites(next.from);
+  const unfollowed = unknownWrites(next);
   const touched =
     unfollowed === false ? [...writes.keys(), ...fleeting(search)] : search.slice.tracked;
   const updates = [...new Set(touched)].flatMap((name): Update[] => {
@@ -92,15 +104,20 @@ function trackedWrites(moment: Moment): MadeWrite[] {
   );
 }
 
-function unknownWrites(moment: Moment): Guard {
-  if (moment.search.slice.tracked.size === 0) return false;
-  return someOf(
-    moment.instances.flatMap((instance) =>
-      instance.vertex.task.gaps
-        .filter(({ hides }) => hides === "writes")
-        .map(({ when }) => happens(moment, instance, when)),
-    ),
+/** When the state can change in a way that the code does not show. */
+function unknownWrites({ from, slots }: NextStep): Guard {
+  if (from.search.slice.tracked.size === 0) return false;
+  const inGaps = from.instances.flatMap((instance) =>
+    instance.vertex.task.gaps
+      .filter(({ hides }) => hides === "writes")
+      .map(({ when }) => happens(from, instance, when)),
   );
+  // A breakpoint is there so that someone can call `updateState`.
+  const atBreakpoints = [
+    ...from.instances.filter(({ vertex }) => vertex.stopsAfter),
+    ...instancesOf(slots).filter(({ vertex }) => vertex.stopsBefore),
+  ];
+  return someOf([...inGaps, ...atBreakpoints.map(({ runs }) => runs)]);
 }
 
 function fleeting({ slice }: Search): string[] {
@@ -144,10 +161,7 @@ function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Ch
   const { holds, effects } = variables.ofField(name);
   const terms = effect.key === "same" ? [] : variables.termsOn(name);
   const forgotten = new Set(terms.flatMap((term) => term.variables));
-  const values = terms.map((encoded) => {
-    const known = valueAfter(effect, encoded.term);
-    return !known || encoded.being(known.value);
-  });
+  const values = valuesAfter(effect, terms);
   if (effect !== UNFOLLOWED || slice.focus.guessing) forgotten.add(holds);
   if (effect !== UNFOLLOWED) values.push(effect === CLEARED ? not(tested(holds)) : tested(holds));
   const event = effects.get(effect.key);
@@ -156,6 +170,13 @@ function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Ch
     forgets: (variable) => forgotten.has(variable),
     leaves: everyOf(values),
   };
+}
+
+function valuesAfter(effect: Effect, terms: readonly EncodedTerm[]): Guard[] {
+  return terms.map((encoded) => {
+    const known = valueAfter(effect, encoded.term);
+    return !known || encoded.being(known.value);
+  });
 }
 
 function lifetimeOf({ fields, graph }: Topology, name: string): "kept" | "one-step" | "never" {

@@ -53,8 +53,9 @@ interface Outcome {
 }
 
 const MOST_ALTERNATIVES = 16;
-/** How many steps of other runs are tried, once one has ended, in search of a longer one. */
-const MOST_DETOURS = 64;
+/** What is spent on other runs, once one has ended, in search of a longer one. */
+const DETOUR_BUDGET = 20_000;
+const COST_OF_A_DETOUR = 300;
 /** Of two runs that are as long, the one whose ending comes first here is shown. */
 const ENDINGS: readonly PlayedRun["ending"][] = ["end", "repeat", "throw", "limit"];
 
@@ -82,8 +83,9 @@ function* outcomesOf(topology: Topology, options: PlayOptions): Generator<Outcom
   };
 
   const untried: Turn["before"][] = [undefined];
-  let hasEnded = false;
-  for (let detours = 0; untried.length > 0 && detours <= MOST_DETOURS; detours += +hasEnded) {
+  let detours: Budget | undefined;
+  while (untried.length > 0) {
+    detours?.spend(COST_OF_A_DETOUR);
     const before = untried.pop();
     const taken = before ? take(before.turn, before.option) : firstMoment(search);
     const turn = turnAfter(taken, before, options);
@@ -91,7 +93,7 @@ function* outcomesOf(topology: Topology, options: PlayOptions): Generator<Outcom
     if (before && !isRepeat(before.option)) firstTakenAt.set(before.option.key, turn);
     const open = turn.given ? [turn.given] : turn.options.filter((option) => !isRepeat(option));
     const onward = open.filter(({ tasks }) => tasks.length > 0);
-    hasEnded ||= onward.length === 0;
+    if (onward.length === 0) detours ??= new Budget(DETOUR_BUDGET);
     yield { turn, ending: onward.length > 0 ? "limit" : endingOf(turn, open) };
     const promise = (option: Option): number => stepsAhead(topology, option);
     for (const option of onward.toReversed().toSorted((a, b) => promise(a) - promise(b))) {

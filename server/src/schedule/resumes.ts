@@ -35,16 +35,13 @@ export interface LostRead extends VertexRead {
 }
 
 export function pausesIn(graph: Graph): Pause[] {
-  const isPaused = graph.interruptBefore.length + graph.interruptAfter.length > 0;
-  if (!isPaused && graph.tasks.every(({ interrupts }) => interrupts.length === 0)) return [];
   return topologyOf(graph).vertices.flatMap((vertex) => {
-    const { node, interrupts } = vertex.task;
-    const named = (names: Graph["interruptBefore"]): Span[] =>
-      names.filter(({ name }) => name === node).map(({ span }) => span);
+    const pause = (time: Pause["time"], span: Span | undefined): Pause[] =>
+      span ? [{ vertex, time, span }] : [];
     return [
-      ...named(graph.interruptBefore).map((span): Pause => ({ vertex, time: "before", span })),
-      ...interrupts.map((span): Pause => ({ vertex, time: "during", span })),
-      ...named(graph.interruptAfter).map((span): Pause => ({ vertex, time: "after", span })),
+      ...pause("before", vertex.stopsBefore),
+      ...pause("during", vertex.task.interrupts[0]),
+      ...pause("after", vertex.stopsAfter),
     ];
   });
 }

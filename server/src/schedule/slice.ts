@@ -135,6 +135,7 @@ class Closure {
 
   private includeUnknownWriters(): void {
     for (const vertex of this.topology.vertices) {
+      if (vertex.stopsBefore || vertex.stopsAfter) this.include(vertex);
       for (const gap of vertex.task.gaps)
         if (gap.hides === "writes") this.watch(vertex, [gap.when]);
     }

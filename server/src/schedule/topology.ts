@@ -3,6 +3,7 @@ import type { Field } from "../model/field";
 import type { Graph, GraphNode } from "../model/graph";
 import { and, anyOf, type Guard } from "../model/guard";
 import { memo, weakMemo } from "../model/memo";
+import type { Span } from "../model/span";
 import type { Edge, Route, Task, Write } from "../model/task";
 import { withinLimits } from "./budget";
 
@@ -21,6 +22,9 @@ export interface Vertex {
   readonly task: Task;
   /** A `Send` to a deferred node is not deferred. */
   readonly deferred: boolean;
+  /** Where `interruptBefore` or `interruptAfter` names its node. */
+  readonly stopsBefore: Span | undefined;
+  readonly stopsAfter: Span | undefined;
   readonly incoming: Link[];
   readonly outgoing: Link[];
   /** The list edges into it, in the order in which the library tries them. */
@@ -81,9 +85,9 @@ function wire(graph: Graph): { entry: Vertex; linksFrom: (from: Vertex) => Link[
   const vertexOfNode = memo((node: GraphNode) => {
     const sameEdges = groupBy(listEdges.get(node.name) ?? [], membersKey);
     const joins = sameEdges.map(([edge]) => ({ edge, members: membersOf(edge) }));
-    return newVertex(node.task, node.defer, joins);
+    return newVertex(graph, node.task, node.defer, joins);
   });
-  const vertexOfSend = memo((task: Task) => newVertex(task, false, []));
+  const vertexOfSend = memo((task: Task) => newVertex(graph, task, false, []));
   const keyOf = memo(membersKey);
 
   const linksOf = (from: Vertex, route: Route): Link[] => {
@@ -102,7 +106,7 @@ function wire(graph: Graph): { entry: Vertex; linksFrom: (from: Vertex) => Link[
     });
   };
   return {
-    entry: newVertex(graph.entry, false, []),
+    entry: newVertex(graph, graph.entry, false, []),
     linksFrom: (from) => merged(from.task.routes.flatMap((route) => linksOf(from, route))),
   };
 }
@@ -147,8 +151,20 @@ function reachInOrder(entry: Vertex, linksFrom: (from: Vertex) => Link[]): Verte
   return vertices;
 }
 
-function newVertex(task: Task, deferred: boolean, joins: readonly Join[]): Vertex {
-  return { task, deferred, incoming: [], outgoing: [], joins, position: 0 };
+function newVertex(graph: Graph, task: Task, deferred: boolean, joins: readonly Join[]): Vertex {
+  const [stopsBefore, stopsAfter] = [graph.interruptBefore, graph.interruptAfter].map(
+    (names) => names.find(({ name }) => name === task.node)?.span,
+  );
+  return {
+    task,
+    deferred,
+    stopsBefore,
+    stopsAfter,
+    incoming: [],
+    outgoing: [],
+    joins,
+    position: 0,
+  };
 }
 
 function membersOf(edge: Edge): string[] {

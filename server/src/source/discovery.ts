@@ -1,9 +1,9 @@
 import ignore, { type Ignore } from "ignore";
+import { memo } from "../model/memo";
 import { textOf } from "./content";
 import type { EntryKind } from "./file-system";
 import type { Files } from "./files";
 import { isManifestName } from "./manifests";
-import { memo } from "../model/memo";
 import { childOf, isSource, isWithin, nameOf, parentOf, pathBelow } from "./paths";
 import type { SourceProblem } from "./project";
 

@@ -6,6 +6,8 @@ import type { SourceProblem } from "./project";
 
 /** A file system's clock ticks coarsely, so a change this recent can hide a second one. */
 const CLOCK_TICK_MS = 50;
+/** As many as can be looked at in under a millisecond. */
+const FEW_FILES = 150;
 
 export type Listing = ReadonlyMap<string, EntryKind> | SourceProblem;
 
@@ -28,11 +30,11 @@ export class Files {
   revision = 0;
   /** Grows when a path appears or disappears, or a file changes that is not source code. */
   layoutRevision = 0;
-  /** The files that were read and are not source code. */
-  readonly settings = new Set<string>();
 
   private readonly buffers = new Map<string, Content>();
   private readonly seenFiles = new Map<string, SeenFile>();
+  /** Those of them that are not source code. */
+  private readonly seenSettings = new Set<string>();
   private readonly seenFolders = new Map<string, SeenFolder>();
 
   constructor(private readonly disk: FileSystem) {}
@@ -86,6 +88,11 @@ export class Files {
     for (const file of files) this.refreshFile(file);
   }
 
+  /** A refresh that is cheap enough for every request: of the files that matter, if there are many. */
+  refreshAtLeast(files: Iterable<string>): void {
+    this.refresh(this.seenFiles.size > FEW_FILES ? [...files, ...this.seenSettings] : undefined);
+  }
+
   private refreshFile(file: string): void {
     const seen = this.seenFiles.get(file);
     if (!seen) return;
@@ -120,7 +127,7 @@ export class Files {
   private read(file: string): SeenFile {
     const seen = { content: readContent(this.disk, file) };
     this.seenFiles.set(file, seen);
-    if (!isSource(file)) this.settings.add(file);
+    if (!isSource(file)) this.seenSettings.add(file);
     return seen;
   }
 

@@ -1,6 +1,7 @@
+import { unique } from "../model/collections";
+import { memo, weakMemo } from "../model/memo";
 import { type Content, textOf } from "./content";
 import type { Files } from "./files";
-import { memo, weakMemo } from "../model/memo";
 import { nameOf, parentOf, withoutExtension } from "./paths";
 import type { Resolver } from "./resolver";
 
@@ -62,7 +63,7 @@ export class Importers {
     });
     return memo((file: string) => {
       const importers = namesFor(file).flatMap((name) => importersByName(name)(file));
-      return [...new Set(importers)].sort();
+      return unique(importers).sort();
     });
   }
 }

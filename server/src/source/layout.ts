@@ -1,10 +1,10 @@
 import { homedir, tmpdir } from "node:os";
+import { memo } from "../model/memo";
 import { type Deployment, deploymentsIn } from "./deployments";
 import { Discovery, type Inventory } from "./discovery";
 import type { Files } from "./files";
 import { Importers } from "./importers";
 import { isPackage, LANGGRAPH_JSON, PACKAGE_MARKERS } from "./manifests";
-import { memo } from "../model/memo";
 import { Packages } from "./packages";
 import { childOf, foldersUpFrom, isWithin, nameOf, normalizePath, parentOf } from "./paths";
 import { Resolver } from "./resolver";

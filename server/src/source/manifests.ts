@@ -1,9 +1,9 @@
 /** The JSON and YAML files that describe a project. Their content is never trusted to be sound. */
 import { parse, type ParseError } from "jsonc-parser";
 import type * as Yaml from "yaml";
+import { weakMemo } from "../model/memo";
 import type { Content } from "./content";
 import type { Files } from "./files";
-import { weakMemo } from "../model/memo";
 import { childOf } from "./paths";
 import type { SourceProblem } from "./project";
 

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { memo } from "../model/memo";
 import type { Discovery } from "./discovery";
 import type { Files } from "./files";
 import {
@@ -10,7 +11,6 @@ import {
   stringAt,
   stringsAt,
 } from "./manifests";
-import { memo } from "../model/memo";
 import { childOf, isInstalled, isWithin, joinPath, parentOf, pathBelow } from "./paths";
 
 /** Knows the packages whose source is the user's own. Valid until the layout changes. */

@@ -1,6 +1,6 @@
 import ts from "typescript";
-import type { Content } from "./content";
 import { weakMemo } from "../model/memo";
+import type { Content } from "./content";
 import type { SourceProblem } from "./project";
 
 /** Real code needs about one syntax node for every ten characters. */

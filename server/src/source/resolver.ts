@@ -1,10 +1,10 @@
 import ts from "typescript";
+import { memo } from "../model/memo";
 import { sourceOfOutput } from "./build-output";
 import { textOf } from "./content";
 import type { Files } from "./files";
 import { applyImportMap, type ImportMap, importMapIn } from "./import-maps";
 import { DENO_CONFIGS, isPackage, PACKAGE_JSON } from "./manifests";
-import { memo } from "../model/memo";
 import type { Packages } from "./packages";
 import { childOf, isDeclaration, isInstalled, nameOf, parentOf } from "./paths";
 import { type Tsconfig, Tsconfigs } from "./tsconfigs";

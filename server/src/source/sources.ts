@@ -1,10 +1,10 @@
 import type ts from "typescript";
+import { untilChanged } from "../model/memo";
 import { type LibraryVersion, NEWEST_VERSION } from "../model/version";
 import { textOf } from "./content";
 import type { FileSystem } from "./file-system";
 import { Files } from "./files";
 import { Layout } from "./layout";
-import { untilChanged } from "../model/memo";
 import { parseContent } from "./parse";
 import { parentOf } from "./paths";
 import type { Project, SourceProblem } from "./project";

@@ -1,7 +1,8 @@
 import ts from "typescript";
+import { unique } from "../model/collections";
+import { memo } from "../model/memo";
 import type { Files } from "./files";
 import { readManifest, TSCONFIG_NAME } from "./manifests";
-import { memo } from "../model/memo";
 import { childOf, isWithin, parentOf } from "./paths";
 
 const MAIN_NAMES = ["tsconfig.json", "jsconfig.json"];
@@ -42,7 +43,7 @@ export class Tsconfigs {
   private readonly inAndAbove = memo((folder: string): readonly Tsconfig[] => {
     const own = this.in(folder);
     const referenced = own.flatMap(({ references }) => references.map(this.read));
-    const here = [...new Set([...own, ...referenced])].filter((config) => config !== undefined);
+    const here = unique([...own, ...referenced]).filter((config) => config !== undefined);
     const parent = parentOf(folder);
     return parent === folder ? here : [...here, ...this.inAndAbove(parent)];
   });

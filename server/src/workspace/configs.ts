@@ -5,9 +5,9 @@ import {
   DEFAULT_CONFIG,
   parseConfig,
 } from "../config/config";
+import { memo, weakMemo } from "../model/memo";
 import type { Content } from "../source/content";
 import type { Layout } from "../source/layout";
-import { memo, weakMemo } from "../model/memo";
 import { childOf, parentOf } from "../source/paths";
 import type { Sources } from "../source/sources";
 

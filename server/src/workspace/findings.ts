@@ -1,8 +1,8 @@
 import type { Graph } from "../model/graph";
+import { weakMemo } from "../model/memo";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { checkGraph, SEVERITIES } from "../rules/registry";
-import { weakMemo } from "../model/memo";
 import { nameOf } from "../source/paths";
 import type { SourceProblem } from "../source/project";
 

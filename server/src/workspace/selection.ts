@@ -1,6 +1,15 @@
+import { unique } from "../model/collections";
 import type { Inventory } from "../source/discovery";
 import { isManifestName, manifestProblem } from "../source/manifests";
-import { childOf, foldersUpFrom, isSource, isWithin, nameOf, parentOf } from "../source/paths";
+import {
+  childOf,
+  foldersUpFrom,
+  isDeclaration,
+  isSource,
+  isWithin,
+  nameOf,
+  parentOf,
+} from "../source/paths";
 import type { SourceProblem } from "../source/project";
 import type { Sources } from "../source/sources";
 import type { Configs } from "./configs";
@@ -8,6 +17,8 @@ import type { Configs } from "./configs";
 /** What a list of paths stands for. */
 export interface Selection {
   readonly sources: readonly string[];
+  /** Named files that are not code but can be imported: JSON and declarations. */
+  readonly data: readonly string[];
   /** The files and folders among them, and the manifests above them, that cannot be used. */
   readonly problems: readonly SourceProblem[];
 }
@@ -23,7 +34,7 @@ export function select(paths: readonly string[], sources: Sources, configs: Conf
     return { ...own, manifests: [...manifestsAbove(folder, sources), ...own.manifests] };
   });
   const all = (list: (inventory: Inventory) => string[]): string[] =>
-    [...new Set(inventories.flatMap(list))].filter((file) => !configs.ignores(file));
+    unique(inventories.flatMap(list)).filter((file) => !configs.ignores(file));
   const selected = all((inventory) => inventory.sources);
   const problems = [
     ...inventories.flatMap((inventory) => inventory.problems),
@@ -32,7 +43,8 @@ export function select(paths: readonly string[], sources: Sources, configs: Conf
     ),
     ...selected.map((file) => files.content(file)).filter((content) => "problem" in content),
   ];
-  return { sources: selected, problems };
+  const data = unique(paths).filter((path) => isDeclaration(path) || path.endsWith(".json"));
+  return { sources: selected, data, problems };
 }
 
 function inventoryOfFile(file: string): Inventory {

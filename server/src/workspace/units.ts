@@ -1,24 +1,33 @@
 import { mayBuildGraph } from "../langgraph/read-graphs";
 import { unique } from "../model/collections";
-import { type Content, textOf } from "../source/content";
 import { memo, untilChanged, weakMemo } from "../model/memo";
+import { type Content, textOf } from "../source/content";
+import { isSource } from "../source/paths";
 import type { Sources } from "../source/sources";
 import type { Configs } from "./configs";
 import { analyse, type Unit, usesAny } from "./unit";
 
-const mayHoldGraph = weakMemo((content: Content) => mayBuildGraph(textOf(content) ?? ""));
+/** So few that analysing them all is quick. */
+const FEW_GRAPH_FILES = 8;
 
 /** Keeps the analyses up to date, and finds those that concern a file without doing them all. */
 export class Units {
+  /** The graph files of an editor's folders, which can use a file of another project among them. */
+  scanned: readonly string[] = [];
+
   private readonly known = new Map<string, { readonly unit: Unit; readonly revision: number }>();
+  private readonly graphFilesIn = untilChanged(
+    () => this.sources.files.revision,
+    () => memo((root: string) => this.graphFilesAmong(this.sources.layout.projectAt(root).sources)),
+  );
 
   constructor(
     private readonly sources: Sources,
     private readonly configs: Configs,
   ) {}
 
-  isGraphFile(file: string): boolean {
-    return mayHoldGraph(this.sources.files.content(file)) && !this.configs.ignores(file);
+  graphFilesAmong(files: readonly string[]): string[] {
+    return files.filter((file) => mayHoldGraph(this.sources.files.content(file)));
   }
 
   of(file: string): Unit {
@@ -32,23 +41,24 @@ export class Units {
 
   /**
    * The units of the files' projects that use any of them, in the order of their paths. A graph
-   * can also get a file's code from a caller that imports both. Unless `thorough`, graphs that
+   * can also get a file's code from a caller that imports both. Unless `thorough`, many graphs that
    * were never analysed are searched for such callers only when no other graph uses the files.
    */
   using(files: readonly string[], thorough: boolean): Unit[] {
     const wanted = new Set(files);
     const graphFiles = this.graphFilesAround(files);
     const isDue = (file: string): boolean => wanted.has(file) || this.known.has(file);
-    const usersAmong = (candidates: string[]): Unit[] =>
-      candidates.map((file) => this.of(file)).filter((unit) => usesAny(unit, wanted));
-    if (graphFiles.every(isDue)) return usersAmong(graphFiles);
+    const usersAmong = (isCandidate: (file: string) => boolean): Unit[] =>
+      graphFiles
+        .filter((file) => (isDue(file) || isCandidate(file)) && !this.configs.ignores(file))
+        .map((file) => this.of(file))
+        .filter((unit) => usesAny(unit, wanted));
+    if (graphFiles.every(isDue)) return usersAmong(isDue);
 
     const above = this.withImporters(files);
-    const importing = usersAmong(graphFiles.filter((file) => isDue(file) || above.has(file)));
-    if (importing.length > 0 && !thorough) return importing;
-    const sharesImporter = (file: string): boolean =>
-      [...this.withImporters([file])].some((importer) => above.has(importer));
-    return usersAmong(graphFiles.filter((file) => isDue(file) || sharesImporter(file)));
+    const importing = usersAmong((file) => above.has(file));
+    if (importing.length > 0 && !thorough && graphFiles.length > FEW_GRAPH_FILES) return importing;
+    return usersAmong((file) => [...this.withImporters([file])].some((other) => above.has(other)));
   }
 
   /** The files read by the analyses that read this one. */
@@ -68,18 +78,12 @@ export class Units {
   }
 
   private graphFilesAround(files: readonly string[]): string[] {
-    const roots = unique(files.map((file) => this.sources.rootOf(file)));
-    const own = files.filter((file) => this.isGraphFile(file));
-    return unique([...own, ...roots.flatMap(this.graphFilesIn())]).sort();
+    const { sources, scanned } = this;
+    const roots = unique(files.map((file) => sources.rootOf(file)));
+    const isOutside = (file: string): boolean => !roots.includes(sources.rootOf(file));
+    const others = this.graphFilesAmong([...files, ...scanned.filter(isOutside)]);
+    return unique([...others, ...roots.flatMap(this.graphFilesIn())]).sort();
   }
-
-  private readonly graphFilesIn = untilChanged(
-    () => this.sources.files.revision,
-    () =>
-      memo((root: string) =>
-        this.sources.layout.projectAt(root).sources.filter((file) => this.isGraphFile(file)),
-      ),
-  );
 
   private withImporters(files: readonly string[]): Set<string> {
     const found = new Set(files);
@@ -87,3 +91,7 @@ export class Units {
     return found;
   }
 }
+
+const mayHoldGraph = weakMemo(
+  (content: Content) => isSource(content.file) && mayBuildGraph(textOf(content) ?? ""),
+);

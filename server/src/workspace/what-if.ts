@@ -1,7 +1,7 @@
 import type ts from "typescript";
 import { applyEdits, type Edit, type FixContext } from "../fixes/fix";
-import { type Content, contentOfText, textOf } from "../source/content";
 import { memo } from "../model/memo";
+import { type Content, contentOfText, textOf } from "../source/content";
 import { parseContent } from "../source/parse";
 import type { Project, SourceProblem } from "../source/project";
 import { findingsOf } from "./findings";

@@ -9,11 +9,11 @@ import type { Fix, FixContext } from "../fixes/fix";
 import { fixesFor } from "../fixes/fixes-for";
 import type { Analysis } from "../ide/analysis";
 import type { Graph } from "../model/graph";
+import { memo, untilChanged, weakMemo } from "../model/memo";
 import { spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { type Content, textOf } from "../source/content";
 import { DISK, type FileSystem } from "../source/file-system";
-import { memo, untilChanged, weakMemo } from "../model/memo";
 import { parseContent } from "../source/parse";
 import { normalizePath, parentOf } from "../source/paths";
 import type { Project, SourceProblem } from "../source/project";
@@ -50,8 +50,9 @@ export class Workspace {
   private readonly sources: Sources;
   private readonly configs: Configs;
   private readonly units: Units;
+  private scans = 0;
   private readonly promptReports = untilChanged(
-    () => this.revision,
+    () => this.revision + this.scans,
     () => memo((file: string) => this.report([file], false)),
   );
   private readonly currentFixContext = untilChanged(
@@ -100,7 +101,10 @@ export class Workspace {
   /** Analyses what `check` will need, and pauses after each file with the share that is done. */
   *prepare(paths: readonly string[]): Generator<number, void> {
     const { sources } = select(paths, this.sources, this.configs);
-    const graphFiles = sources.filter((file) => this.units.isGraphFile(file));
+    const graphFiles = this.units.graphFilesAmong(sources);
+    this.units.prune();
+    this.units.scanned = graphFiles;
+    this.scans++;
     for (const [index, file] of graphFiles.entries()) {
       this.units.of(file).graphs.forEach(findingsOf);
       yield (index + 1) / graphFiles.length;
@@ -127,20 +131,19 @@ export class Workspace {
 
   /** Notices new and deleted paths, and changes to these files; by default, to any file. */
   refresh(files?: Iterable<string>): void {
-    const { revision } = this;
     this.sources.files.refresh(files);
-    if (revision !== this.revision) this.units.prune();
   }
 
-  /** As `refresh`, for just what the last answers about this file came from. */
+  /** As `refresh`, for at least what the last answers about this file came from. */
   refreshAround(file: string): void {
-    this.refresh([...this.units.readBeside(file), ...this.sources.files.settings]);
+    this.sources.files.refreshAtLeast(this.units.readBeside(file));
   }
 
   private report(paths: readonly string[], thorough: boolean): Report {
     const selection = select(paths, this.sources, this.configs);
-    const units = this.units.using(selection.sources, thorough);
-    const graphs = this.variantsOf(units, selection.sources, thorough);
+    const selected = [...selection.sources, ...selection.data];
+    const units = this.units.using(selected, thorough);
+    const graphs = this.variantsOf(units, selected, thorough);
     const problems = [...selection.problems, ...units.flatMap((unit) => unit.problems)];
     const settle = (): Finding[] => this.settle(graphs, selection.sources, problems);
     let findings: Finding[] | undefined;

@@ -48,8 +48,9 @@ export function promiseClass(): Builtin {
 function runExecutor(call: Call): Value {
   const { run, node } = call;
   const resolutions: Option[] = [];
+  const birth = run.birth();
   const resolve = builtin((resolving) => {
-    resolutions.push({ when: run.path, value: argument(resolving, 0) });
+    resolutions.push({ when: run.pathSince(birth), value: argument(resolving, 0) });
     return UNDEFINED;
   });
   const executor = run.single(argument(call, 0));

@@ -1,6 +1,7 @@
 import ts from "typescript";
 import { unique } from "../../model/collections";
 import type { Field } from "../../model/field";
+import { spanKey } from "../../model/span";
 import type { Write } from "../../model/task";
 import type { TaskWrite } from "../../rules/finding";
 import { code, listOf } from "../../rules/wording";
@@ -34,10 +35,23 @@ export function returnOnlyAdditions(
     return `Give ${nodes} an input schema without ${code(field.name)}`;
   };
   const bySubtraction: Draft = (patch) => {
-    for (const made of subgraphs) subtractGiven(patch, made, field);
-    return `Return from ${nodes} only what is added to ${code(field.name)}`;
+    const fields = fieldsFedBackWith(problem);
+    for (const made of subgraphs) subtractGiven(patch, made, fields);
+    return `Return from ${nodes} only what is added to ${listOf(fields.map(({ name }) => name))}`;
   };
   return [byInput, bySubtraction];
+}
+
+/** The fields that the finding's subgraph both adds to and hands back whole. */
+function fieldsFedBackWith({ finding, graph, context }: Problem): Field[] {
+  const alike = context
+    .findingsOf(graph)
+    .filter(({ rule, span }) => rule === finding.rule && spanKey(span) === spanKey(finding.span));
+  const keys = alike
+    .flatMap(({ writes = [] }) => writes)
+    .filter((made) => !isEcho(made))
+    .map(({ write }) => write.key);
+  return graph.fields.filter(({ name }) => keys.includes(name));
 }
 
 function dropEchoes(

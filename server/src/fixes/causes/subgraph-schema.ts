@@ -3,7 +3,13 @@ import { argumentsOf } from "../../evaluate/syntax";
 import type { Graph, Schema } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import { imported } from "../edit/imports";
-import { inlineObjectText, keyText, memberText, objectText } from "../edit/layout";
+import {
+  fittingObjectText,
+  inlineObjectText,
+  keyText,
+  memberText,
+  objectText,
+} from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { resolved } from "../edit/scope";
@@ -57,8 +63,10 @@ function subsetText(
 ): string {
   const name = node.getText();
   const shared = (container: string): string =>
-    inlineObjectText(
+    fittingObjectText(
+      node,
       keys.map((key) => `${keyText(node, key)}: ${memberText(node, `${name}.${container}`, key)}`),
+      ts.isNewExpression(node.parent) ? 1 : 0,
     );
   switch (schema.style) {
     case "annotation":

@@ -7,6 +7,7 @@ import { spanKey } from "../../model/span";
 import type { TaskWrite } from "../../rules/finding";
 import { liveTasks } from "../../rules/live-tasks";
 import {
+  fittingObjectText,
   inlineObjectText,
   isVariableName,
   keyText,
@@ -114,7 +115,7 @@ function returnKeys(patch: Patch, result: ts.Node, keys: ResultKeys): void {
 }
 
 /** For a subgraph that needs the field's value: takes that value off what it hands back. */
-export function subtractGiven(patch: Patch, made: HandedBack, field: Field): void {
+export function subtractGiven(patch: Patch, made: HandedBack, fields: readonly Field[]): void {
   const passed = patch.nodeAt(made.write.span);
   if (!patch.isFirstAt(passed)) return;
   if (made.invoked) {
@@ -122,26 +123,36 @@ export function subtractGiven(patch: Patch, made: HandedBack, field: Field): voi
     const call = invocation(passed);
     const state = needKind(enclosingFunction(call)?.parameters[0]?.name, ts.isIdentifier).text;
     const name = freshName("result", call);
-    return callOn(patch, call, `then((${name}) => (${additionText(call, field, name, state)}))`);
+    return callOn(patch, call, `then((${name}) => (${additionText(call, fields, name, state)}))`);
   }
   need(isReference(passed));
   const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, passed));
   const end = layoutOf(passed).semicolon;
   const lines = [
     `const ${name} = await ${passed.getText()}.invoke(${state}, ${config})${end}`,
-    `return ${additionText(passed, field, need(name), need(state))}${end}`,
+    `return ${additionText(passed, fields, need(name), need(state))}${end}`,
   ].map((line) => lineBreak(passed, 1) + line);
   patch.replace(passed, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(passed)}}`);
 }
 
-function additionText(at: ts.Node, field: Field, result: string, state: string): string {
+function additionText(
+  at: ts.Node,
+  fields: readonly Field[],
+  result: string,
+  state: string,
+): string {
+  const additions = fields.map((field) => additionProperty(at, field, result, state));
+  return fittingObjectText(at, [`...${result}`, ...additions], 1);
+}
+
+function additionProperty(at: ts.Node, field: Field, result: string, state: string): string {
   const [total, given] = [result, state].map((object) => memberText(at, object, field.name));
   const access = field.initial.kind === "default" ? "." : "?.";
   const addition =
     field.channel.reducer?.kind === "sum"
       ? `(${total} ?? 0) - (${given} ?? 0)`
       : `${access === "." ? total : `(${total} ?? [])`}.slice(${given}${access}length)`;
-  return `{ ...${result}, ${keyText(at, field.name)}: ${addition} }`;
+  return `${keyText(at, field.name)}: ${addition}`;
 }
 
 interface ResultKeys {

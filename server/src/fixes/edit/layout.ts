@@ -11,6 +11,7 @@ export interface Layout {
   readonly trailingComma: string;
 }
 
+const LONGEST_INLINE = 76;
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
 const layoutOfFile = weakMemo(readLayout);
@@ -38,6 +39,12 @@ export function lineBreak(node: ts.Node, deeper = 0): string {
 export function objectText(anchor: ts.Node, properties: readonly string[], deeper = 0): string {
   const lines = properties.map((property) => lineBreak(anchor, deeper + 1) + property).join(",");
   return `{${lines}${layoutOf(anchor).trailingComma}${lineBreak(anchor, deeper)}}`;
+}
+
+/** An object literal on one line if it is short, else as `objectText` gives it. */
+export function fittingObjectText(anchor: ts.Node, properties: readonly string[], deeper: number): string {
+  const inline = inlineObjectText(properties);
+  return inline.length <= LONGEST_INLINE ? inline : objectText(anchor, properties, deeper);
 }
 
 export function inlineObjectText(properties: readonly string[]): string {

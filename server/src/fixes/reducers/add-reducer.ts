@@ -16,14 +16,7 @@ import { type MergeKind, MERGES } from "./catalogue";
 import { mergesFor } from "./choose";
 import { redeclare } from "./redeclare";
 import { type Plan, reducerText } from "./reducer-text";
-import {
-  type Adaptation,
-  adaptWriters,
-  hasRequiredKeys,
-  sharersOf,
-  type Writer,
-  writersOf,
-} from "./writers";
+import { type Adaptation, adaptWriters, hasRequiredKeys, sharersOf, type Writer, writersOf } from "./writers";
 
 /** The fixes that give a field a reducer. */
 export interface ReducerDrafts {

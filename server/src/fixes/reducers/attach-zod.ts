@@ -1,23 +1,16 @@
 import ts from "typescript";
 import { isAtLeast } from "../../model/version";
 import { imported, importForEffect, LANGGRAPH_ZOD } from "../edit/imports";
-import { objectText, stringText } from "../edit/layout";
+import { fittingObjectText, objectText, stringText } from "../edit/layout";
 import { chainAfter, chainAnchor, removeCall, setProperty } from "../edit/lists";
 import { need, type Patch } from "../edit/patch";
 import { exportedName, resolved } from "../edit/scope";
 import { bare, callChain, isFunction, isMethodCall, isTypeScript } from "../edit/syntax";
 import { MERGES } from "./catalogue";
-import {
-  defaultProperty,
-  neutralDefault,
-  neutralText,
-  type Plan,
-  reducerText,
-} from "./reducer-text";
+import { defaultProperty, neutralDefault, neutralText, type Plan, reducerText } from "./reducer-text";
 import type { Sharer } from "./writers";
 import { defaultCall, isFreshSchema, outputType, zodImport } from "./zod-syntax";
 
-const LONGEST_INLINE = 70;
 
 /** A field of a Zod object that is a graph's state. */
 export interface ZodField {
@@ -39,10 +32,7 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
   }
   // Only the type that `withLangGraph` gives is sure to admit an `Overwrite`.
   const registers = isZod4 && !(plan.overwritten && type);
-  const reducer = reducerOption(
-    registers ? chainAnchor(schema) : schema,
-    reducerText(patch, schema, plan, type),
-  );
+  const reducer = fittingObjectText(registers ? chainAnchor(schema) : schema, [`fn: ${reducerText(patch, schema, plan, type)}`], 1);
   if (metadata) return setProperty(patch, metadata.object, "reducer", reducer);
   makeOwnCopy(patch, target, field.name);
   const hasDefault = field.initial.kind.endsWith("default") || defaultCall(resolved(schema));
@@ -58,10 +48,6 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
     schema,
     `register(${registry}, ${objectText(chainAnchor(schema), properties)})`,
   );
-}
-
-function reducerOption(anchor: ts.Node, fn: string): string {
-  return fn.length <= LONGEST_INLINE ? `{ fn: ${fn} }` : objectText(anchor, [`fn: ${fn}`], 1);
 }
 
 /** The metadata that the expression's last call gives LangGraph, and the schema that gets it. */

@@ -3,28 +3,10 @@ import { argumentsOf } from "../../evaluate/syntax";
 import { spanKey } from "../../model/span";
 import { imported, LANGGRAPH_ZOD } from "../edit/imports";
 import { inlineObjectText, keyText, lineBreak, objectText } from "../edit/layout";
-import {
-  appendItem,
-  chainAfter,
-  chainAnchor,
-  insertStatementBefore,
-  removeCall,
-} from "../edit/lists";
+import { appendItem, chainAfter, chainAnchor, insertStatementBefore, removeCall } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { exportedName, isWritableAt, resolved } from "../edit/scope";
-import {
-  bare,
-  callChain,
-  descendants,
-  dressed,
-  holds,
-  isMethodCall,
-  isTypeScript,
-  keyOf,
-  type MethodCall,
-  propertyNamed,
-  propertyValue,
-} from "../edit/syntax";
+import { bare, callChain, descendants, dressed, holds, isMethodCall, isTypeScript, keyOf, type MethodCall, propertyNamed, propertyValue } from "../edit/syntax";
 import { isBlankDefault, metadataOf, movedDefault } from "./attach-zod";
 import { skippingMissing } from "./catalogue";
 import { redeclare } from "./redeclare";

@@ -62,6 +62,8 @@ function declareReachable(patch: Patch, { finding, graph }: Problem): string {
   const { branch } = need(task.routes.find(leadsThere));
   if (branch) return addToPathMap(patch, branch, target.name, graph);
   declareEnds(patch, nodeNamed(graph, task.node), graph, [target]);
+  // `ends` only informs `compile`.
+  patch.certain = true;
   return `Add ${code(target.name)} to the \`ends\` of ${code(task.node)}`;
 }
 

@@ -94,13 +94,14 @@ export class Builder extends Native {
     const method = lookUp(METHODS, key);
     if (!method) return undefined;
     return builtin((call) => {
+      call.run.effects++;
       this.calls.add(call.node);
       this.activities.add(call.run.activity);
       const { nodes, edges, branches } = this.plan;
       if (nodes.length <= LIMITS.nodes && edges.length + branches.length <= LIMITS.edges)
         method(this, call);
       else call.run.giveUp("nodes and edges", call.node);
-      return this;
+      return call.self ?? this;
     });
   }
 

@@ -1,9 +1,10 @@
 import type ts from "typescript";
 import { callValue } from "../../evaluate/calls";
+import { LIMITS } from "../../evaluate/limits";
 import { getMember } from "../../evaluate/members";
 import { builtin } from "../../evaluate/natives";
 import { presentAlternatives } from "../../evaluate/shape";
-import { declaredName } from "../../evaluate/syntax";
+import { declaredName, sourceOf } from "../../evaluate/syntax";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
 import {
   argument,
@@ -21,6 +22,8 @@ import { Runnable } from "../runnables";
 
 /** Packages whose ready-made tools answer with text. */
 const PLAIN_TOOL_PACKAGES = /^(npm:)?(@langchain\/(?!langgraph)|langchain($|[/@]))/;
+
+const STEPS_PER_TOOL = LIMITS.stepsPerHelper * 5;
 
 export interface ToolParts {
   readonly name: string;
@@ -59,9 +62,19 @@ export class Tool extends Runnable {
     const { run } = call;
     const func = run.single(this.parts.func);
     if (func?.kind === "unknown") return unseenAnswer(call, func);
-    return run.each(this.perform(call, run.unknown()), (result) =>
-      mayBeCommand(result) ? result : message(call, "ToolMessage"),
+    // One heavy tool costs only its own answer.
+    const answer = run.contain(
+      STEPS_PER_TOOL,
+      func?.kind === "closure" ? func.node : call.node,
+      () => run.force(this.perform(call, run.unknown())),
     );
+    const canMakeCommand = func?.kind !== "closure" || sourceOf(func.node).text.includes("Command");
+    return run.each(answer, (result) => {
+      const isCutOff = result.kind === "unknown" && result.cause.kind === "limit";
+      return mayBeCommand(result) && (canMakeCommand || !isCutOff)
+        ? result
+        : message(call, "ToolMessage");
+    });
   }
 
   private perform({ run, node }: Call, input: Value): Value {

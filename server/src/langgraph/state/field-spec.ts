@@ -52,6 +52,10 @@ export class LibraryReducer extends Native {
   override call(): Value {
     return this;
   }
+
+  override member(key: string): Value | undefined {
+    return key === "slice" || key === "filter" ? this : undefined;
+  }
 }
 
 export const MESSAGES_REDUCER: ReducerSource = {

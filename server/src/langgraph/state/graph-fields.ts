@@ -1,6 +1,6 @@
 import type ts from "typescript";
 import { callValue } from "../../evaluate/calls";
-import { type Shape, unionOf } from "../../evaluate/shape";
+import { ANY, presentAlternatives, type Shape, unionOf } from "../../evaluate/shape";
 import { spanOf } from "../../evaluate/syntax";
 import { shapeOfValue } from "../../evaluate/type-reader";
 import { isCallable, type Single } from "../../evaluate/values";
@@ -17,6 +17,7 @@ import { fieldTypeOf, kindOf } from "./field-type";
 import { type MergedField, mergeSchemas } from "./graph-schemas";
 import type { SchemaSpec } from "./read-schema";
 import { classifyReducer } from "./reducers";
+import { collectionOf } from "./samples";
 
 /** The fields of one graph, from all its schemas. */
 export class GraphFields {
@@ -36,7 +37,7 @@ export class GraphFields {
       reducer: classifyReducer(
         this.plan.context.run,
         spec.reducer,
-        this.declaredType(name).kind,
+        this.probedShape(name),
         takesList,
       ),
     };
@@ -44,9 +45,7 @@ export class GraphFields {
 
   private readonly declaredType = memo((name: string): FieldType => {
     const type = fieldTypeOf(this.merged.get(name)?.spec.shape() ?? { kind: "any" });
-    return type.kind === "other"
-      ? { ...type, kind: this.kindOfValues(this.defaultValues(name)) }
-      : type;
+    return type.kind === "other" ? { ...type, kind: kindOf(this.probedShape(name)) } : type;
   });
 
   constructor(private readonly plan: Blueprint) {
@@ -69,6 +68,14 @@ export class GraphFields {
       ({ span }) => spanKey(span),
     );
     this.isOpen = this.gaps.length > 0;
+  }
+
+  /** The declared type, or where that says nothing the type of the default. */
+  private probedShape(name: string): Shape {
+    const declared = this.merged.get(name)?.spec.shape() ?? ANY;
+    return kindOf(declared) === "other" && !presentAlternatives(declared).some(collectionOf)
+      ? this.shapeOfValues(this.defaultValues(name))
+      : declared;
   }
 
   /** The code that declares the fields. */
@@ -110,7 +117,7 @@ export class GraphFields {
       const declared = this.declaredType(name);
       const isUntyped = declared.kind === "other" && !spec.reducer && spec.shape().kind === "any";
       const type = isUntyped
-        ? { ...declared, kind: this.kindOfValues(this.writtenValues(name, records)) }
+        ? { ...declared, kind: kindOf(this.shapeOfValues(this.writtenValues(name, records))) }
         : declared;
       const { declaration, initial, lost } = spec;
       const redeclarations = later.flatMap((other) =>
@@ -118,7 +125,7 @@ export class GraphFields {
           ? other.declaration
           : [],
       );
-      const lostReducer = lost && this.lostReducer(lost, type);
+      const lostReducer = lost && this.lostReducer(lost, this.probedShape(name));
       return {
         name,
         channel: this.channelOf(name) ?? spec.channel,
@@ -150,26 +157,23 @@ export class GraphFields {
           {
             name,
             declaration,
-            lostReducer: lost && this.lostReducer(lost, { kind: "other", optional: false }),
+            lostReducer: lost && this.lostReducer(lost, ANY),
           },
         ]
       : [];
   }
 
-  private lostReducer(
-    { cause, at, attached, reducer }: LostSource,
-    { kind }: FieldType,
-  ): LostReducer {
+  private lostReducer({ cause, at, attached, reducer }: LostSource, type: Shape): LostReducer {
     return {
       cause,
       at: spanOf(at),
       attached: attached && spanOf(attached),
-      reducer: classifyReducer(this.plan.context.run, reducer, kind),
+      reducer: classifyReducer(this.plan.context.run, reducer, type),
     };
   }
 
-  private kindOfValues(values: readonly Single[]): FieldType["kind"] {
+  private shapeOfValues(values: readonly Single[]): Shape {
     const shapes: Shape[] = values.map((value) => shapeOfValue(this.plan.context.run, value));
-    return kindOf(unionOf(shapes.filter(({ kind }) => kind !== "any")));
+    return unionOf(shapes.filter(({ kind }) => kind !== "any"));
   }
 }

@@ -85,14 +85,15 @@ export function readSchema(context: SchemaContext, given: Written): SchemaSpec {
       node,
       "state-schema",
       schema.fields,
-      (value) =>
-        stateSchemaField(value) ?? (value.kind === "unknown" ? undefined : flawed(REFUSED)),
+      (value, entry) =>
+        stateSchemaField(value, placeOf(entry) ?? node) ??
+        (value.kind === "unknown" ? undefined : flawed(REFUSED)),
     );
   }
   if (schema instanceof ZodSchema && schema.parts.fields) {
     const { fields, major } = schema.parts;
-    const read = readFields(context, node, major === 3 ? "zod3" : "zod4", fields, (value) =>
-      zodField(context, value),
+    const read = readFields(context, node, major === 3 ? "zod3" : "zod4", fields, (value, entry) =>
+      zodField(context, value, placeOf(entry) ?? node),
     );
     return { ...read, parsingFaults: () => parsingFaults(run, schema, node) };
   }
@@ -174,6 +175,10 @@ function readFields(
   for (const part of object.open)
     schema.gaps.push(gapOf("fields", "the schema", part.source.cause, part.node ?? node));
   return schema;
+}
+
+function placeOf({ expression, via }: Entry): ts.Node | undefined {
+  return expression ?? via;
 }
 
 function declarationOf(

@@ -2,13 +2,24 @@ import type ts from "typescript";
 import { callValue } from "../../evaluate/calls";
 import { identityOf } from "../../evaluate/choice";
 import type { Interpreter } from "../../evaluate/interpreter";
-import { listOf } from "../../evaluate/lists";
+import { listOf, newList } from "../../evaluate/lists";
 import { objectOf } from "../../evaluate/objects";
+import { presentAlternatives, type Shape } from "../../evaluate/shape";
 import { excerpt, spanOf } from "../../evaluate/syntax";
-import { type Closure, primitive, type Single, type Value } from "../../evaluate/values";
-import type { FieldType, Reducer } from "../../model/field";
+import {
+  certain,
+  isCallable,
+  type ListValue,
+  primitive,
+  type Single,
+  type Value,
+} from "../../evaluate/values";
+import type { Reducer } from "../../model/field";
 import type { Literal } from "../../model/term";
+import type { Written } from "../arguments";
 import { LibraryReducer, type ReducerSource } from "./field-spec";
+import { kindOf } from "./field-type";
+import { collectionOf, sampleOf } from "./samples";
 
 type Kind = Reducer["kind"];
 
@@ -16,7 +27,7 @@ type Kind = Reducer["kind"];
 export function classifyReducer(
   run: Interpreter,
   source: ReducerSource,
-  type: FieldType["kind"],
+  type: Shape,
   takesList = false,
 ): Reducer {
   const reducer = run.single(source.value);
@@ -30,17 +41,19 @@ export function classifyReducer(
     };
   }
   const unread: Reducer = { kind: "other", text, ignoresEmpty: false, mutations: [] };
-  if (reducer?.kind !== "closure") return unread;
-  const probe = new Probe(run, reducer, takesList);
+  const node = reducer?.kind === "closure" ? reducer.node : source.node;
+  if (!reducer || !node || !isCallable(reducer)) return unread;
+  const probe = new Probe(run, { value: reducer, node }, takesList);
   let result = unread;
   run.within(run.newActivity("task", true), () => {
     const kind = probe.kindFor(type);
+    probe.watchParts(type);
     const ignoresEmpty =
       (kind === "append" || kind === "union" || kind === "messages") && probe.ignoresEmpty();
     result = {
       kind,
       text,
-      span: spanOf(reducer.node),
+      span: reducer.kind === "closure" ? spanOf(node) : undefined,
       ignoresEmpty,
       mutations: [...probe.mutations].map(spanOf),
     };
@@ -54,12 +67,15 @@ class Probe {
 
   constructor(
     private readonly run: Interpreter,
-    private readonly reducer: Closure,
+    private readonly reducer: Written,
     private readonly takesList: boolean,
   ) {}
 
-  kindFor(type: FieldType["kind"]): Kind {
-    switch (type) {
+  kindFor(type: Shape): Kind {
+    const [collection] = presentAlternatives(type).map(collectionOf);
+    if (collection === "map") return this.onMaps() ?? "other";
+    if (collection === "set") return this.onLists("set") ?? "other";
+    switch (kindOf(type)) {
       case "list":
       case "messages":
         return this.onLists() ?? "other";
@@ -68,12 +84,22 @@ class Probe {
       case "number":
         return this.onConstants(3, 5) ?? "other";
       case "string":
-        return this.onConstants("a", "b") ?? "other";
+        return this.onConstants("<1>", "<2>") ?? "other";
       case "boolean":
         return this.onConstants(false, true) ?? "other";
       case "other":
         return this.onLists() ?? this.onRecords() ?? this.onConstants(3, 5) ?? "other";
     }
+  }
+
+  /** Merges two values that have the same keys, to see what inside the first is changed. */
+  watchParts(type: Shape): void {
+    const current = sampleOf(this.run, type, (node) => this.mutations.add(node));
+    if (current.kind !== "unknown")
+      this.apply(
+        current,
+        sampleOf(this.run, type, () => undefined),
+      );
   }
 
   ignoresEmpty(): boolean {
@@ -86,14 +112,13 @@ class Probe {
     );
   }
 
-  private onLists(): Kind | undefined {
+  private onLists(collection: ListValue["collection"] = "array"): Kind | undefined {
     const { run } = this;
     const [old, added] = [run.unknown(), run.unknown()];
-    const update = listOf(run, [added]);
-    const results = this.apply(this.watchedList(old), update);
+    const holding = (item: Value): Value => newList(run, [certain(item)], collection);
+    const update = holding(added);
+    const results = this.apply(this.watchedList(old, collection), update);
     if (results.some((result) => result instanceof LibraryReducer)) return "messages";
-    if (results.length === 0 || !results.every((result) => result.kind === "list"))
-      return undefined;
     const has = (item: Value): boolean =>
       results.some(
         (result) =>
@@ -102,10 +127,23 @@ class Probe {
             run.options(value).some((held) => identityOf(held.value) === identityOf(item)),
           ),
       );
-    if (!has(old)) return has(added) ? "newest" : undefined;
+    if (!has(old)) return has(added) && results.every(isList) ? "newest" : undefined;
     if (!has(added)) return has(update) ? "append" : undefined;
-    const repeats = this.apply(this.watchedList(old), listOf(run, [old]));
-    return repeats.every((result) => this.count(result, old) === 2) ? "append" : "union";
+    // It looks at the items, and sometimes starts anew.
+    if (results.some((result) => result === update)) return undefined;
+    const repeats = this.apply(this.watchedList(old, collection), holding(old)).filter(isList);
+    const counts = repeats.map((result) => this.count(result, old));
+    return counts.length > 0 && counts.every((count) => count === 2) ? "append" : "union";
+  }
+
+  private onMaps(): Kind | undefined {
+    const { run } = this;
+    const [old, added] = ["old key", "new key"].map((key) =>
+      newList(run, [certain(listOf(run, [primitive(key), run.unknown()]))], "map"),
+    );
+    const results = old && added ? this.apply(old, added) : [];
+    if (results.some((result) => result.kind === "list" && result.items.length > 1)) return "merge";
+    return results.length > 0 && results.every((result) => result === added) ? "newest" : undefined;
   }
 
   private onRecords(): Kind | undefined {
@@ -117,11 +155,10 @@ class Probe {
     const has = (key: string): boolean =>
       results.some((result) => result.kind === "object" && result.properties.has(key));
     if (!has("new key")) return undefined;
-    return has("old key")
-      ? "merge"
-      : results.every((result) => result === update)
-        ? "newest"
-        : undefined;
+    if (has("old key")) return "merge";
+    const isUpdate = (result: Single): boolean =>
+      result.kind === "object" && result.properties.size === 1 && result.open.length === 0;
+    return results.every(isUpdate) ? "newest" : undefined;
   }
 
   private onConstants<T extends number | string | boolean>(first: T, second: T): Kind | undefined {
@@ -148,8 +185,8 @@ class Probe {
     return only?.kind === "primitive" && !other ? only.value : undefined;
   }
 
-  private watchedList(item: Value): Value {
-    const list = listOf(this.run, [item]);
+  private watchedList(item: Value, collection?: ListValue["collection"]): Value {
+    const list = newList(this.run, [certain(item)], collection);
     list.onChange = (call) => this.mutations.add(call);
     return list;
   }
@@ -166,8 +203,12 @@ class Probe {
     const { run, reducer } = this;
     const args = [current, this.takesList ? listOf(run, [update]) : update];
     const result = run.within(run.activity, () =>
-      callValue(reducer, { run, node: reducer.node, args }),
+      callValue(reducer.value, { run, node: reducer.node, args }),
     );
     return run.options(result).map(({ value }) => value);
   }
+}
+
+function isList(value: Single): boolean {
+  return value.kind === "list";
 }

@@ -1,3 +1,4 @@
+import type ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { Builtin, builtin, builtinClass } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
@@ -61,12 +62,12 @@ export class StateSchema extends Native {
 }
 
 /** What `StateSchema` makes of a field; nothing for a value that it refuses or that is not known. */
-export function stateSchemaField(field: Single): FieldSpec | undefined {
+export function stateSchemaField(field: Single, place?: ts.Node): FieldSpec | undefined {
   if (field instanceof SchemaField) return field.spec;
   if (field instanceof ZodSchema) {
     const { reducer, attached } = field.meta ?? {};
     const { origin, lost } = field.parts;
-    const at = attached ?? origin;
+    const at = attached ?? origin ?? place;
     const ignored =
       reducer && at ? { cause: "state-schema" as const, at, attached, reducer } : lost;
     return { ...valueSchema(field), definition: origin, lost: ignored, flaw: field.parts.flaw };

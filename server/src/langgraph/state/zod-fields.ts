@@ -20,22 +20,26 @@ import { SchemaField, valueSchema } from "./state-schema";
 import { ZodSchema } from "./zod";
 
 /** What the library makes of one field of a Zod object. */
-export function zodField(context: SchemaContext, value: Single): FieldSpec | "dead" | undefined {
+export function zodField(
+  context: SchemaContext,
+  value: Single,
+  place: ts.Node,
+): FieldSpec | "dead" | undefined {
   if (value instanceof SchemaField) return { ...lastValue(), channel: { class: "unknown" } };
   if (!(value instanceof ZodSchema)) return value.kind === "unknown" ? undefined : "dead";
   const { origin: definition, lost, flaw, major } = value.parts;
   const { reducer, isBare, attached } = value.meta ?? {};
-  const at = attached ?? definition;
+  const at = attached ?? definition ?? place;
   const start = context.forAgent ? valueSchema(value) : startOf(value);
   const plain = { ...start, definition, lost, flaw };
   if (!reducer) return context.forAgent ? plain : withoutOldDefault(plain, context.version);
   if (context.forAgent && major === 3 && supports(context.version, "stateSchema"))
-    return { ...plain, lost: at && { cause: "agent-schema", at, attached, reducer } };
+    return { ...plain, lost: { cause: "agent-schema", at, attached, reducer } };
   return {
     ...plain,
     channel: { class: "BinaryOperatorAggregate" },
     reducer: isBare ? BROKEN_REDUCER : reducer,
-    lost: isBare && at ? { cause: "bare-function", at, attached, reducer } : undefined,
+    lost: isBare ? { cause: "bare-function", at, attached, reducer } : undefined,
   };
 }
 

@@ -78,7 +78,7 @@ export function settleGraph({ presence, usage }: GraphReader, graph: Settling<Gr
   }));
 }
 
-function nodeOf({ run, plan }: GraphReader, { plans, task }: TaskRecord): GraphNode[] {
+function nodeOf({ run }: GraphReader, { plans, task, errorHandler }: TaskRecord): GraphNode[] {
   const [first] = plans;
   if (!first) return [];
   const single = run.single(first.action.value);
@@ -97,7 +97,7 @@ function nodeOf({ run, plan }: GraphReader, { plans, task }: TaskRecord): GraphN
       defer: first.defer ?? false,
       ends: first.ends && plans.flatMap(({ ends }) => ends ?? []),
       input: first.input && schemaOf(first.input),
-      hasErrorHandler: (first.errorHandler ?? plan.defaultErrorHandler) !== undefined,
+      hasErrorHandler: errorHandler !== undefined,
       subgraph,
       task,
     },

@@ -1,5 +1,5 @@
 import { putEntry } from "../../evaluate/objects";
-import type { ObjectValue } from "../../evaluate/values";
+import { type ObjectValue, UNDEFINED, type Value } from "../../evaluate/values";
 import { and, anyOf, not, or } from "../../model/guard";
 import { isAtLeast } from "../../model/version";
 import { invokeRunnable } from "../runnables";
@@ -16,11 +16,15 @@ export function routeTask(record: TaskRecord): void {
     const leavesGraph = anyOf(record.toParent.map(({ when }) => when));
     const returned = and(record.succeeds, not(leavesGraph));
     run.path = returned;
-    runRouters(record);
-    record.succeeds = run.path;
-    run.path = and(returned, not(record.succeeds));
-    record.by = "node";
-    if (run.can(true)) record.runErrorHandler();
+    const route = (): Value => {
+      runRouters(record);
+      record.succeeds = run.path;
+      record.by = "node";
+      return UNDEFINED;
+    };
+    // The node's own writes stand when it is its router that throws.
+    if (record.errorHandler) run.attempt(route, () => record.runErrorHandler(), true);
+    else route();
     run.path = record.task.finishes = or(record.succeeds, record.recovers);
     for (const { target, ...occurs } of record.gotos)
       new Destinations(record).collect(target, occurs);

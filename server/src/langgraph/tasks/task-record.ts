@@ -78,6 +78,11 @@ export class TaskRecord {
     };
   }
 
+  get errorHandler(): Value | undefined {
+    const [first] = this.plans;
+    return first && (first.errorHandler ?? this.reader.plan.defaultErrorHandler);
+  }
+
   /** Runs `body` as part of this task. */
   during(body: () => void): void {
     const { reading, run } = this.reader;
@@ -91,7 +96,7 @@ export class TaskRecord {
   }
 
   runNode(): void {
-    const { run, plan } = this.reader;
+    const { run } = this.reader;
     const [first] = this.plans;
     if (!first) return;
     // Nodes of one name are added in opposite arms of an `if`.
@@ -111,17 +116,16 @@ export class TaskRecord {
       return UNDEFINED;
     };
     this.during(() => {
-      if (first.errorHandler ?? plan.defaultErrorHandler)
-        run.attempt(perform, () => this.runErrorHandler());
+      if (this.errorHandler) run.attempt(perform, () => this.runErrorHandler());
       else perform();
     });
   }
 
   /** Runs the node's error handler on the current path, if it has one. */
   runErrorHandler(): Value {
-    const { run, plan, config } = this.reader;
+    const { run, config } = this.reader;
     const [first] = this.plans;
-    const handler = first?.errorHandler ?? plan.defaultErrorHandler;
+    const handler = this.errorHandler;
     if (!first || !handler) return UNDEFINED;
     const { node } = first.action;
     const result = invokeRunnable(handler, {
