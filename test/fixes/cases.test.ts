@@ -29,6 +29,8 @@ testScenarios(
     result: fixedResult,
     exact: true,
     lacks:
-      /reducer/.test(source) || /^\^Add a reducer/.test(TITLES[name]!.source) ? [] : ["reducer"],
+      /reducer/.test(source) || TITLES[name]!.source.startsWith("^Add a reducer")
+        ? []
+        : ["reducer"],
   })),
 );

@@ -108,9 +108,15 @@ test("reports random builder calls exactly when the library refuses them", async
     name.map((from) => `.addConditionalEdges(${from}, () => [])`),
   );
   const adding = (usual: string) =>
-    fc.tuple(weighted([usual], ['"a"', '"x"', "END"]), fc.option(names, { freq: 2 }))
+    fc
+      .tuple(weighted([usual], ['"a"', '"x"', "END"]), fc.option(names, { freq: 2 }))
       .map(([added, ends]) => `.addNode(${added}, f, ${ends ? `{ ends: ${ends} }` : "{}"})`);
-  const programs = fc.tuple(adding('"b"'), fc.array(call, { maxLength: 1 }), adding('"c"'), fc.array(call, { maxLength: 3 }));
+  const programs = fc.tuple(
+    adding('"b"'),
+    fc.array(call, { maxLength: 1 }),
+    adding('"c"'),
+    fc.array(call, { maxLength: 3 }),
+  );
   const verdicts = new Set<boolean>();
   const agrees = fc.asyncProperty(programs, async (calls) => {
     const { places, error } = await check(`${calls.flat().join("")}; export const run = () => {};`);

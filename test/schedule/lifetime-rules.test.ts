@@ -8,7 +8,9 @@ const ASK = '() => { interrupt("Go on?"); return {}; }';
 /** What the readers saw, over all runs on the library. */
 async function seenIn(sketch: Sketch) {
   const outcomes = await tryOnLibrary(sketch);
-  return [...new Set(outcomes.flatMap(({ result }) => result.seen.flat()))].toSorted();
+  return [...new Set(outcomes.flatMap(({ result }) => result.seen.flat()))].toSorted((a, b) =>
+    String(a).localeCompare(String(b)),
+  );
 }
 
 describe("expired-read", () => {

@@ -1,5 +1,9 @@
 import ts from "typescript";
-import { readSuppressions, type Suppression, SUPPRESSION_PREFIX } from "../config/suppression-comments";
+import {
+  readSuppressions,
+  type Suppression,
+  SUPPRESSION_PREFIX,
+} from "../config/suppression-comments";
 import { type Span, spanHolds, spanKey } from "../model/span";
 import type { Finding } from "../rules/finding";
 import { code } from "../rules/wording";

@@ -85,8 +85,6 @@ async function openRulePage({ client, connection }: Session, rule: string): Prom
   if (client.window?.showDocument?.support) {
     await connection.window.showDocument({ uri: rulePageUri(rule), takeFocus: true });
   } else {
-    void connection.window.showInformationMessage(
-      `Run \`superstep explain ${rule}\` for the page.`,
-    );
+    connection.window.showInformationMessage(`Run \`superstep explain ${rule}\` for the page.`);
   }
 }

@@ -49,7 +49,8 @@ export function guardWork(): number {
 
 export function tested(term: Term, test: Test = TRUTHY): Guard {
   let known = atomsByTerm.get(term);
-  if (!known) atomsByTerm.set(term, (known = { rank: Number.MAX_SAFE_INTEGER - ++serial, atoms: new Map() }));
+  if (!known)
+    atomsByTerm.set(term, (known = { rank: Number.MAX_SAFE_INTEGER - ++serial, atoms: new Map() }));
   const key = test.kind === "truthy" ? "" : `${test.kind} ${typeof test.value} ${test.value}`;
   let atom = known.atoms.get(key);
   if (!atom) {

@@ -10,7 +10,9 @@ import { code } from "./wording";
 
 export function duplicatedAppend(graph: Graph): Finding[] {
   const accumulating = graph.fields.filter(({ channel }) => harmOfFeedback(channel));
-  return liveWritesTo(graph, accumulating, ({ write }, field) => feedsBack(write, field, graph)).map(({ field, writes }) => findingOf(writes, field, graph));
+  return liveWritesTo(graph, accumulating, ({ write }, field) =>
+    feedsBack(write, field, graph),
+  ).map(({ field, writes }) => findingOf(writes, field, graph));
 }
 
 function harmOfFeedback({ reducer, accumulate, unique }: Channel): string | undefined {
@@ -54,7 +56,8 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Fin
 function causeOf(made: TaskWrite): string {
   const { carrier, key, through, value } = made.write;
   const current = `the current value of ${code(key)}`;
-  if (!value.includesCurrent) return `${writerOf(made)} returns items that ${code(key)} already holds`;
+  if (!value.includesCurrent)
+    return `${writerOf(made)} returns items that ${code(key)} already holds`;
   if (!carrier) return `${writerOf(made)} returns ${current} in its update`;
   if (carrier.kind === "state" && through === "library") {
     return `Hook ${code(made.task.node)} returns an object, so the library writes back all the state that it sees, with ${current}`;

@@ -12,8 +12,12 @@ import { code } from "./wording";
 
 export function ineffectiveReset(graph: Graph): Finding[] {
   const isReset = ({ task, write }: TaskWrite, field: Field): boolean =>
-    write.value.empty === true && alwaysWritesEmpty(task, field.name) && mayHoldItems(field, write, graph);
-  return liveWritesTo(graph, graph.fields.filter(keepsItemsOnEmpty), isReset).map(({ field, writes }) => findingOf(writes, field, graph));
+    write.value.empty === true &&
+    alwaysWritesEmpty(task, field.name) &&
+    mayHoldItems(field, write, graph);
+  return liveWritesTo(graph, graph.fields.filter(keepsItemsOnEmpty), isReset).map(
+    ({ field, writes }) => findingOf(writes, field, graph),
+  );
 }
 
 /** For the messages reducer, `[]` is the usual way to say "no new messages". */

@@ -15,7 +15,10 @@ export function liveTasks({ tasks }: Graph): Task[] {
 }
 
 /** The chosen writes that can happen. Nodes that share code make one group for each write in it. */
-export function liveWrites(graph: Graph, chooses: (made: TaskWrite) => boolean): NonEmpty<TaskWrite>[] {
+export function liveWrites(
+  graph: Graph,
+  chooses: (made: TaskWrite) => boolean,
+): NonEmpty<TaskWrite>[] {
   const writes = liveTasks(graph)
     .flatMap((task) => task.writes.map((write) => ({ task, write })))
     .filter((made) => chooses(made) && satisfiable(made.write.when));

@@ -56,7 +56,7 @@ type NodeClass = new (kind: ts.SyntaxKind, pos: number, end: number) => object;
 
 // Exported by TypeScript, but left out of its declarations.
 declare module "typescript" {
-  const objectAllocator: { getNodeConstructor: () => NodeClass };
+  export const objectAllocator: { getNodeConstructor: () => NodeClass };
 }
 
 class OutOfNodes extends Error {}

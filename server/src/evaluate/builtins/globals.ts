@@ -67,7 +67,7 @@ function mathObject(): Value {
         );
         if (items?.some(({ twice }) => twice !== false)) return run.unknown();
         if (numbers.length === args.length)
-          return primitive((Math[name] as (...operands: number[]) => number)(...numbers));
+          return primitive(Reflect.apply(Math[name], Math, numbers) as number);
         const [first, ...others] = operands.filter((value) => value?.kind === "unknown");
         const isPure = first && numbers.length + others.length + 1 === args.length;
         return isPure ? derive(first, ` ${name}(${numbers.join()})`, others) : run.unknown();

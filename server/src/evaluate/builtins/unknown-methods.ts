@@ -85,7 +85,7 @@ function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   if (method === "at") return lazyShape(() => itemShape(shapeOfUnknown(self)));
   if (method === "split") return () => ({ kind: "list", item: STRING });
   if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
-  return /ndexOf$/.test(method) ? undefined : method === "slice" ? self.shape : STRING;
+  return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
 }
 
 /** Whether a callback uses no name but its own parameters. */

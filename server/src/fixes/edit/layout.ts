@@ -42,7 +42,11 @@ export function objectText(anchor: ts.Node, properties: readonly string[], deepe
 }
 
 /** An object literal on one line if it is short, else as `objectText` gives it. */
-export function fittingObjectText(anchor: ts.Node, properties: readonly string[], deeper: number): string {
+export function fittingObjectText(
+  anchor: ts.Node,
+  properties: readonly string[],
+  deeper: number,
+): string {
   const inline = inlineObjectText(properties);
   return inline.length <= LONGEST_INLINE ? inline : objectText(anchor, properties, deeper);
 }

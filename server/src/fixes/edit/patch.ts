@@ -4,7 +4,14 @@ import type { Span } from "../../model/span";
 import type { Project } from "../../source/project";
 import type { Edit } from "../fix";
 import { declarationOf, resolved } from "./scope";
-import { fileOf, type FunctionNode, isFunction, isMethodCall, type MethodCall, nodeHolding } from "./syntax";
+import {
+  fileOf,
+  type FunctionNode,
+  isFunction,
+  isMethodCall,
+  type MethodCall,
+  nodeHolding,
+} from "./syntax";
 
 /** Thrown where the code does not have a shape that the fix can change safely. */
 export class Inapplicable extends Error {}

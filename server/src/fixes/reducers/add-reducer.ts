@@ -16,7 +16,14 @@ import { type MergeKind, MERGES } from "./catalogue";
 import { mergesFor } from "./choose";
 import { redeclare } from "./redeclare";
 import { type Plan, reducerText } from "./reducer-text";
-import { type Adaptation, adaptWriters, hasRequiredKeys, sharersOf, type Writer, writersOf } from "./writers";
+import {
+  type Adaptation,
+  adaptWriters,
+  hasRequiredKeys,
+  sharersOf,
+  type Writer,
+  writersOf,
+} from "./writers";
 
 /** The fixes that give a field a reducer. */
 export interface ReducerDrafts {
@@ -100,7 +107,7 @@ function planFor(patch: Patch, survey: Survey, kind: MergeKind): Plan {
   const { field, writers } = survey;
   const writes = writers.flatMap((writer) => writer.writes);
   const writesNothing = writes.some(
-    ({ write: { value } }) => value.constant && value.constant.value == null,
+    ({ write: { value } }) => value.constant && (value.constant.value ?? null) === null,
   );
   return {
     kind,

@@ -7,10 +7,15 @@ import { need, type Patch } from "../edit/patch";
 import { exportedName, resolved } from "../edit/scope";
 import { bare, callChain, isFunction, isMethodCall, isTypeScript } from "../edit/syntax";
 import { MERGES } from "./catalogue";
-import { defaultProperty, neutralDefault, neutralText, type Plan, reducerText } from "./reducer-text";
+import {
+  defaultProperty,
+  neutralDefault,
+  neutralText,
+  type Plan,
+  reducerText,
+} from "./reducer-text";
 import type { Sharer } from "./writers";
 import { defaultCall, isFreshSchema, outputType, zodImport } from "./zod-syntax";
-
 
 /** A field of a Zod object that is a graph's state. */
 export interface ZodField {
@@ -32,7 +37,11 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
   }
   // Only the type that `withLangGraph` gives is sure to admit an `Overwrite`.
   const registers = isZod4 && !(plan.overwritten && type);
-  const reducer = fittingObjectText(registers ? chainAnchor(schema) : schema, [`fn: ${reducerText(patch, schema, plan, type)}`], 1);
+  const reducer = fittingObjectText(
+    registers ? chainAnchor(schema) : schema,
+    [`fn: ${reducerText(patch, schema, plan, type)}`],
+    1,
+  );
   if (metadata) return setProperty(patch, metadata.object, "reducer", reducer);
   makeOwnCopy(patch, target, field.name);
   const hasDefault = field.initial.kind.endsWith("default") || defaultCall(resolved(schema));

@@ -8,7 +8,16 @@ import { objectText, stringText } from "../edit/layout";
 import { appendItem, insertItemBefore } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { exportedName, isNew, isWritableAt } from "../edit/scope";
-import { bare, dressed, holds, isFunction, isTypeScript, operandText, propertyNamed, propertyValue } from "../edit/syntax";
+import {
+  bare,
+  dressed,
+  holds,
+  isFunction,
+  isTypeScript,
+  operandText,
+  propertyNamed,
+  propertyValue,
+} from "../edit/syntax";
 import { attachToZod, usesAgentState } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
 import { redeclare } from "./redeclare";

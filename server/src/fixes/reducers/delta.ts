@@ -3,7 +3,16 @@ import { isChangedInPlace, isOneOf } from "../current-value";
 import { stringText } from "../edit/layout";
 import type { Patch } from "../edit/patch";
 import { freshName, isNew, referencesTo, resolved, variableOf } from "../edit/scope";
-import { bare, choices, descendants, dressed, isBinary, isMethodCall, type MethodCall, operandText } from "../edit/syntax";
+import {
+  bare,
+  choices,
+  descendants,
+  dressed,
+  isBinary,
+  isMethodCall,
+  type MethodCall,
+  operandText,
+} from "../edit/syntax";
 
 /** How the current value and an addition make up a written value. */
 export type Accumulation = "list" | "record" | "number" | "string";
@@ -91,7 +100,8 @@ function shapeOf(argument: ts.Node): "list" | "item" | "unknown" {
     return "list";
   }
   const isItem =
-    (ts.isNewExpression(node) && !isNew(node, "Array")) || ts.isLiteralExpression(node) ||
+    (ts.isNewExpression(node) && !isNew(node, "Array")) ||
+    ts.isLiteralExpression(node) ||
     ts.isTemplateExpression(node) ||
     ts.isObjectLiteralExpression(node);
   return isItem ? "item" : "unknown";

@@ -8,7 +8,14 @@ import { keyText, memberText, objectText } from "../edit/layout";
 import { appendItem, insertStatementBefore } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { freshName, isWritableAt, resolved, schemaNameAt } from "../edit/scope";
-import { fileOf, holds, isReference, isTypeScript, operandText, propertyValue } from "../edit/syntax";
+import {
+  fileOf,
+  holds,
+  isReference,
+  isTypeScript,
+  operandText,
+  propertyValue,
+} from "../edit/syntax";
 import { usesAgentState } from "./attach-zod";
 import { outputType, zodImport } from "./zod-syntax";
 

@@ -3,10 +3,28 @@ import { argumentsOf } from "../../evaluate/syntax";
 import { spanKey } from "../../model/span";
 import { imported, LANGGRAPH_ZOD } from "../edit/imports";
 import { inlineObjectText, keyText, lineBreak, objectText } from "../edit/layout";
-import { appendItem, chainAfter, chainAnchor, insertStatementBefore, removeCall } from "../edit/lists";
+import {
+  appendItem,
+  chainAfter,
+  chainAnchor,
+  insertStatementBefore,
+  removeCall,
+} from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { exportedName, isWritableAt, resolved } from "../edit/scope";
-import { bare, callChain, descendants, dressed, holds, isMethodCall, isTypeScript, keyOf, type MethodCall, propertyNamed, propertyValue } from "../edit/syntax";
+import {
+  bare,
+  callChain,
+  descendants,
+  dressed,
+  holds,
+  isMethodCall,
+  isTypeScript,
+  keyOf,
+  type MethodCall,
+  propertyNamed,
+  propertyValue,
+} from "../edit/syntax";
 import { isBlankDefault, metadataOf, movedDefault } from "./attach-zod";
 import { skippingMissing } from "./catalogue";
 import { redeclare } from "./redeclare";
@@ -196,7 +214,7 @@ function chainBefore(patch: Patch, { call, schema }: Attachment, moved: MethodCa
     .getSourceFile()
     .text.slice(moved.expression.expression.end, moved.end)
     .trimStart();
-  const isPlugin = /\.langgraph$/.test(moved.expression.expression.getText());
+  const isPlugin = moved.expression.expression.getText().endsWith(".langgraph");
   need(!isPlugin);
   patch.insert(
     schema,

@@ -9,7 +9,15 @@ import { exportedName, isNew, resolved } from "../edit/scope";
 import { bare, isTypeScript, propertyValue } from "../edit/syntax";
 import type { Problem, Remedy } from "../remedy";
 import { LOOSE_TYPES } from "./catalogue";
-import { keepObjectCallOffReducers, moveToAgentSchema, nestUnderFn, reorderCalls, replaceMessages, useLibraryRegistry, useReducedValue } from "./restore-zod";
+import {
+  keepObjectCallOffReducers,
+  moveToAgentSchema,
+  nestUnderFn,
+  reorderCalls,
+  replaceMessages,
+  useLibraryRegistry,
+  useReducedValue,
+} from "./restore-zod";
 
 /** A field whose reducer is not in effect. */
 export interface Loss {

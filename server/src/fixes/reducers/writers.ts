@@ -10,7 +10,16 @@ import { liveWrites } from "../../rules/live-tasks";
 import { isBlank, isMemberOf, usesOfField } from "../current-value";
 import { need, type Patch } from "../edit/patch";
 import { isWritableAt, variableOf } from "../edit/scope";
-import { bare, choices, descendants, dressed, isNullish, isReference, isTypeScript, lastName } from "../edit/syntax";
+import {
+  bare,
+  choices,
+  descendants,
+  dressed,
+  isNullish,
+  isReference,
+  isTypeScript,
+  lastName,
+} from "../edit/syntax";
 import type { FixContext } from "../fix";
 import { type MergeKind, MERGES } from "./catalogue";
 import { idiomOf } from "./choose";

@@ -11,7 +11,17 @@ import { keyText, stringText } from "../edit/layout";
 import { appendItem, chainAfter, insertStatementAfter } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { isNew, resolved } from "../edit/scope";
-import { bare, completes, descendants, enclosingFunction, type FunctionNode, isReference, ownNodes, propertyValue, resultsOf } from "../edit/syntax";
+import {
+  bare,
+  completes,
+  descendants,
+  enclosingFunction,
+  type FunctionNode,
+  isReference,
+  ownNodes,
+  propertyValue,
+  resultsOf,
+} from "../edit/syntax";
 import type { Draft, Problem, Remedy } from "../remedy";
 
 /** For `state-mutation`: the value that is assigned gets returned. */
