@@ -2,6 +2,7 @@ import ts from "typescript";
 import { anyOf } from "../model/guard";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
+import { mayCallBack } from "./callbacks";
 import { choose } from "./choice";
 import { instantiateClass, instantiateFunction } from "./classes";
 import { withType } from "./declared-types";
@@ -9,6 +10,7 @@ import { type Frame, type Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { listOf, newList } from "./lists";
 import { getComputed } from "./members";
+import { reusing } from "./reuse";
 import { type Receiver, Scope, YIELDED } from "./scope";
 import { lazyShape, resultShape } from "./shape";
 import { evaluateReturned, executeBody } from "./statements";
@@ -32,7 +34,8 @@ const UNDECIDED_RECURSION = 2;
 export function callValue(callee: Value, call: Call): Value {
   const { run, node } = call;
   return run.each(callee, (single) => {
-    if (single.kind === "closure") return callClosure(single, call);
+    if (single.kind === "closure")
+      return reusing(run, single, call.args, () => callClosure(single, call));
     if (single.kind === "native" && single.call) return single.call(call);
     if (single.kind === "unknown") return callUnknown(single, undefined, call);
     if (!isNullish(single)) return run.unknown();
@@ -94,6 +97,7 @@ export function callUnknown(callee: Unknown, method: string | undefined, call: C
   run.mayThrow(callee.cause.kind === "data" ? "data" : "code");
   const known = run.library.unknownCall(callee, method, call);
   if (known) return known;
+  mayCallBack(call, callee.cause);
   const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
   return { ...run.unknown({ ...callee.cause, node }, shape), from: { owner: callee, args } };
 }

@@ -131,7 +131,8 @@ function nowOrLater(
       call.node,
       perform,
     );
-  run.mayThrow();
+  // What is awaited does input or output, which can fail whatever it is given.
+  run.mayThrow(ts.isAwaitExpression(call.node.parent) ? "code" : "data");
   return run.defer(call.node, perform);
 }
 

@@ -181,6 +181,10 @@ export class Interpreter {
     this.budget -= cost;
   }
 
+  get spent(): number {
+    return LIMITS.stepsPerFile - this.budget;
+  }
+
   get exhausted(): boolean {
     return this.activity.budget < 0 || this.budget < 0;
   }

@@ -8,6 +8,8 @@ export const LIMITS = {
   stepsPerHelper: 10_000,
   /** Steps for a caller that is entered only to see what it passes on. */
   stepsPerCaller: 20_000,
+  /** Steps for one file after which no further caller is entered. */
+  stepsForCallers: 400_000,
   /** Tests in one condition. A larger one counts as undecided. */
   conditionSize: 48,
   /** Turns of one loop. */

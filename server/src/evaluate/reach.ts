@@ -26,9 +26,12 @@ export class Reacher {
     const { wanted } = this.run;
     for (const call of calls) if (!wanted.has(call)) wanted.set(call, false);
     for (const call of calls) {
+      if (depth > 0 && this.run.spent > LIMITS.stepsForCallers) return;
       loadModule(this.run, sourceOf(call));
       const holder = holderOf(call);
-      if (holder) this.enter(holder, depth, () => wanted.get(call) === true);
+      if (!holder) continue;
+      this.enter(holder, depth, () => wanted.get(call) === true);
+      if (depth === 0 && !wanted.get(call)) this.enterBlindly(holder);
     }
   }
 
@@ -46,6 +49,14 @@ export class Reacher {
     if (type && !hasModifier(holder, ts.SyntaxKind.StaticKeyword))
       this.enterMember(holder, type, depth, isReached);
     else this.call(run.made.get(holder), type && run.made.get(type), depth);
+  }
+
+  /** The instances that were seen may all fail before they get there, while others would not. */
+  private enterBlindly(holder: Holder): void {
+    if (!ts.isClassLike(holder.parent)) return;
+    const reason = "nothing in the project says what `this` is";
+    const self = this.run.unknown({ kind: "parameter", reason, node: holder }, undefined, "this");
+    this.call(this.run.made.get(holder), self, 0);
   }
 
   private enterMember(

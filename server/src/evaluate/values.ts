@@ -156,6 +156,10 @@ export interface ClassValue {
 /** A value of the language or of a library, whose behaviour is written here and not evaluated. */
 export abstract class Native {
   readonly kind = "native";
+  /** Calls can still add to it, as to a builder. */
+  declare readonly isOpen?: boolean;
+  /** Nothing changes it any more, as with a compiled graph. */
+  declare readonly isFinished?: boolean;
   member?(key: string, run: Interpreter, node: ts.Node | undefined): Value | undefined;
   /** Its own keys, for a spread. */
   own?(run: Interpreter): ObjectValue;

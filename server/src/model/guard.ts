@@ -12,10 +12,15 @@ export interface Decision {
   readonly atom: Atom;
   readonly ifTrue: Guard;
   readonly ifFalse: Guard;
-  /** The lowest rank of any atom in it. */
-  readonly lowest: number;
-  negation?: Decision;
-  satisfiable?: boolean;
+  /** Its atom of the lowest rank. */
+  readonly lowest: Atom;
+  /** The next decision of its atom with the same hash. */
+  readonly sameHash: Decision | undefined;
+  negation: Decision | undefined;
+  satisfiable: boolean | undefined;
+  /** What it was last combined with, and the result. Most operations need no other memory. */
+  partner: number;
+  combined: Guard;
 }
 
 /** One test of one term. It owns its decisions, so they are freed with the graph that uses them. */
@@ -28,7 +33,7 @@ export interface Atom {
    */
   readonly rank: number;
   readonly index: number;
-  readonly decisions: Map<PairKey, Decision>;
+  readonly decisions: Map<number, Decision>;
 }
 
 type PairKey = number | string;
@@ -36,7 +41,8 @@ type PairKey = number | string;
 /** Thrown when one operation takes more than `GUARD_BUDGET` steps. Callers report it as a limit. */
 export class GuardTooLarge extends Error {}
 
-export const GUARD_BUDGET = 20_000;
+export const GUARD_BUDGET = 30_000;
+const STEPS_WITHOUT_TABLE = 100;
 
 const atomsByTerm = new WeakMap<Term, { rank: number; atoms: Map<string, Atom> }>();
 let serial = 1;
@@ -70,13 +76,11 @@ export function not(guard: Guard): Guard {
 }
 
 export function and(left: Guard, right: Guard): Guard {
-  return conjoinTrivially(left, right) ?? conjoin(left, right, new Map());
+  return combineTrivially(left, right, false) ?? new Combination(false).of(left, right);
 }
 
 export function or(left: Guard, right: Guard): Guard {
-  if (left === false) return right;
-  if (right === false) return left;
-  return not(and(not(left), not(right)));
+  return combineTrivially(left, right, true) ?? new Combination(true).of(left, right);
 }
 
 export function allOf(guards: readonly Guard[]): Guard {
@@ -194,13 +198,13 @@ export function guardKey(guard: Guard): number {
   return typeof guard === "boolean" ? Number(guard) : guard.id;
 }
 
-function lowestRank(guard: Guard): number {
-  return typeof guard === "boolean" ? Infinity : guard.lowest;
+function lowerOf(atom: Atom, guard: Guard): Atom {
+  return typeof guard === "boolean" || atom.rank <= guard.lowest.rank ? atom : guard.lowest;
 }
 
 /** True only if they have no term in common. */
 function areApart(left: Decision, right: Decision): boolean {
-  return left.lowest > right.atom.rank || right.lowest > left.atom.rank;
+  return left.lowest.rank > right.atom.rank || right.lowest.rank > left.atom.rank;
 }
 
 function pairKey(first: number, second: number): PairKey {
@@ -216,44 +220,69 @@ function decide(atom: Atom, ifTrue: Guard, ifFalse: Guard): Guard {
 }
 
 function decision(atom: Atom, ifTrue: Guard, ifFalse: Guard): Decision {
-  const key = pairKey(guardKey(ifTrue), guardKey(ifFalse));
-  let known = atom.decisions.get(key);
-  if (!known) {
-    const lowest = Math.min(atom.rank, lowestRank(ifTrue), lowestRank(ifFalse));
-    atom.decisions.set(key, (known = { id: ++serial, atom, ifTrue, ifFalse, lowest }));
+  const hash = (Math.imul(guardKey(ifTrue), 0x9e3779b1) + guardKey(ifFalse)) & 0x3fffffff;
+  const sameHash = atom.decisions.get(hash);
+  for (let known = sameHash; known; known = known.sameHash) {
+    if (known.ifTrue === ifTrue && known.ifFalse === ifFalse) return known;
   }
-  return known;
+  const made: Decision = {
+    id: ++serial,
+    atom,
+    ifTrue,
+    ifFalse,
+    lowest: lowerOf(lowerOf(atom, ifTrue), ifFalse),
+    sameHash,
+    negation: undefined,
+    satisfiable: undefined,
+    partner: 0,
+    combined: false,
+  };
+  atom.decisions.set(hash, made);
+  return made;
 }
 
-function conjoinTrivially(left: Guard, right: Guard): Guard | undefined {
-  if (left === true || left === right) return right;
-  if (right === true) return left;
-  if (left === false || right === false || left.negation === right) return false;
-  return undefined;
+/** `decisive` is the operand that settles the result: `false` for `and`, `true` for `or`. */
+function combineTrivially(left: Guard, right: Guard, decisive: boolean): Guard | undefined {
+  if (typeof left === "boolean") return left === decisive ? left : right;
+  if (typeof right === "boolean") return right === decisive ? right : left;
+  if (left === right) return left;
+  return left.negation === right ? decisive : undefined;
 }
 
-function conjoin(left: Guard, right: Guard, done: Map<PairKey, Guard>): Guard {
-  const trivial = conjoinTrivially(left, right);
-  if (trivial !== undefined || typeof left === "boolean" || typeof right === "boolean") {
-    return trivial ?? false;
+/** One `and` or `or`. */
+class Combination {
+  private steps = 0;
+  private done: Map<PairKey, Guard> | undefined = undefined;
+
+  constructor(private readonly decisive: boolean) {}
+
+  of(left: Guard, right: Guard): Guard {
+    const trivial = combineTrivially(left, right, this.decisive);
+    if (trivial !== undefined || typeof left === "boolean" || typeof right === "boolean") {
+      return trivial ?? false;
+    }
+    const partner = this.decisive ? right.id : -right.id;
+    if (left.partner === partner) return left.combined;
+    work++;
+    if (++this.steps > GUARD_BUDGET) throw new GuardTooLarge();
+    if (this.steps > STEPS_WITHOUT_TABLE) this.done ??= new Map();
+    let result = this.done?.get(pairKey(left.id, right.id));
+    if (result === undefined) {
+      const order = compareAtoms(left.atom, right.atom);
+      result = decide(
+        order >= 0 ? left.atom : right.atom,
+        this.of(order >= 0 ? left.ifTrue : left, order <= 0 ? right.ifTrue : right),
+        this.of(order >= 0 ? left.ifFalse : left, order <= 0 ? right.ifFalse : right),
+      );
+      this.done?.set(pairKey(left.id, right.id), result);
+    }
+    left.partner = partner;
+    return (left.combined = result);
   }
-  work++;
-  const key = pairKey(left.id, right.id);
-  let result = done.get(key);
-  if (result === undefined) {
-    if (done.size > GUARD_BUDGET) throw new GuardTooLarge();
-    const order = compareAtoms(left.atom, right.atom);
-    result = decide(
-      order >= 0 ? left.atom : right.atom,
-      conjoin(order >= 0 ? left.ifTrue : left, order <= 0 ? right.ifTrue : right, done),
-      conjoin(order >= 0 ? left.ifFalse : left, order <= 0 ? right.ifFalse : right, done),
-    );
-    done.set(key, result);
-  }
-  return result;
 }
 
 function satisfiableAfter(at: Decision, answers: readonly Answer[]): boolean {
+  if (answers.length === 0 && isFree(at)) return satisfiable(at.ifTrue) || satisfiable(at.ifFalse);
   return branchesOf(at, answers).some(([next, given]) =>
     testsSameTerm(next, at) ? satisfiableAfter(next, given) : satisfiable(next),
   );
@@ -261,9 +290,15 @@ function satisfiableAfter(at: Decision, answers: readonly Answer[]): boolean {
 
 /** What follows the tests of `at`'s term, over every set of answers that one value can give. */
 function exitsOf(at: Decision, answers: readonly Answer[] = []): Guard[] {
+  if (answers.length === 0 && isFree(at)) return [at.ifTrue, at.ifFalse];
   return branchesOf(at, answers).flatMap(([next, given]) =>
     testsSameTerm(next, at) ? exitsOf(next, given) : [next],
   );
+}
+
+/** Whether it is the only test of its term here, and can go either way. */
+function isFree(at: Decision): boolean {
+  return !at.atom.term.counts && !testsSameTerm(at.ifTrue, at) && !testsSameTerm(at.ifFalse, at);
 }
 
 function branchesOf(at: Decision, answers: readonly Answer[]): [Guard, Answer[]][] {

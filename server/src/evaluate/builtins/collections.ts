@@ -1,4 +1,4 @@
-import { and, type Guard, not } from "../../model/guard";
+import { and, type Guard, not, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf, firstOf, identityOf } from "../choice";
 import type { Interpreter } from "../interpreter";
@@ -62,13 +62,24 @@ export function collectionMethod(name: string): ListMethod | undefined {
 
 export function collectionClass(collection: "set" | "map"): Builtin {
   return builtinClass((call) => {
-    const items = itemsOf(call.run, argument(call, 0));
-    return newList(
-      call.run,
-      collection === "set" ? withoutRepeats(call.run, items) : [...items],
-      collection,
-    );
+    const { run } = call;
+    const items = itemsOf(run, argument(call, 0));
+    const kept = collection === "set" ? withoutRepeats(run, items) : newestForEachKey(run, items);
+    return newList(run, kept, collection);
   });
+}
+
+/** An entry gives way to a later one with the very same key. */
+function newestForEachKey(run: Interpreter, entries: readonly Item[]): Item[] {
+  const later = new Map<unknown, Guard>();
+  const kept = entries.toReversed().flatMap((entry) => {
+    const key = entry.twice === false ? run.single(getMember(run, entry.value, "0")) : undefined;
+    if (!key) return entry;
+    const replaced = later.get(identityOf(key)) ?? false;
+    later.set(identityOf(key), or(replaced, entry.when));
+    return narrowItems([entry], not(replaced));
+  });
+  return kept.toReversed();
 }
 
 function keyOf(run: Interpreter, list: ListValue, item: Value): Value {
@@ -127,6 +138,11 @@ function store(list: ListValue, call: Call, item: Value): Value {
   else if (isData(item) && list.items.filter(({ value }) => isData(value)).length >= DATA_KEYS)
     return list;
   const items = [...list.items, ...inserted(run, list, [certain(item)])];
-  list.items = list.collection === "set" ? withoutRepeats(run, items) : items;
+  list.items =
+    list.collection === "set"
+      ? withoutRepeats(run, items)
+      : isData(item)
+        ? newestForEachKey(run, items)
+        : items;
   return list;
 }

@@ -13,6 +13,9 @@ import { collectionClass } from "./collections";
 import { objectClass } from "./objects";
 import { promiseClass } from "./promises";
 
+/** Deeper parts of a copy are shared with the original, which ends cycles. */
+const CLONED_DEPTH = 4;
+
 const callNow = (): Value =>
   builtin((call) => {
     callBack(argument(call, 0), call, ...call.args.slice(2));
@@ -33,7 +36,7 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
   Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
   String: () => builtin((call) => applyOperator(call.run, "+", primitive(""), argument(call, 0))),
   Number: () => builtin((call) => applyOperator(call.run, "*", argument(call, 0), primitive(1))),
-  structuredClone: () => builtin(clone),
+  structuredClone: () => builtin((call) => clone(call)),
   setTimeout: callNow,
   setImmediate: callNow,
   queueMicrotask: callNow,
@@ -93,10 +96,17 @@ function jsonObject(): Value {
   return new Builtin({ members: { stringify, parse } });
 }
 
-function clone(call: Call): Value {
+function clone(call: Call, depth = 0): Value {
   const { run, node } = call;
+  const part = <Part extends { readonly value: Value }>(held: Part): Part =>
+    depth < CLONED_DEPTH && (held.value.kind === "list" || held.value.kind === "object")
+      ? { ...held, value: clone({ ...call, args: [held.value] }, depth + 1) }
+      : held;
   return run.each(argument(call, 0), (value) => {
-    if (value.kind === "list") return newList(run, [...value.items], value.collection);
-    return value.kind === "object" ? copyOf(run, value, node) : value;
+    if (value.kind === "list") return newList(run, value.items.map(part), value.collection);
+    if (value.kind !== "object") return value;
+    const copy = copyOf(run, value, node);
+    for (const [key, entries] of copy.properties) copy.properties.set(key, entries.map(part));
+    return copy;
   });
 }

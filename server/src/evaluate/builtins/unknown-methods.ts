@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { callUnknown, callValue } from "../calls";
+import { callBack, callUnknown, callValue } from "../calls";
 import { anyNumberOf, newList } from "../lists";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
@@ -34,6 +34,8 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
   if (ITERATING.has(method)) return asList();
+  if (method === "run" && self.cause.specifier?.endsWith("async_hooks"))
+    return callBack(argument(call, 1), call, ...call.args.slice(2));
   if (REORDERING.has(method))
     return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {

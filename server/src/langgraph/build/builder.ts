@@ -55,6 +55,7 @@ const METHODS: Readonly<Record<string, Method>> = {
 
 /** A `StateGraph`, which records the calls made on it. */
 export class Builder extends Native {
+  override readonly isOpen = true;
   readonly plan: Blueprint;
   readonly compiled: CompiledGraph[] = [];
   /** Where calls were made on it, and in which activities. */

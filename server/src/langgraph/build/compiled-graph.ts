@@ -14,6 +14,7 @@ import type { Blueprint, Usage } from "./blueprint";
 const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
 
 export class CompiledGraph extends Runnable {
+  override readonly isFinished = true;
   readonly usage: Usage = {
     compiled: false,
     checkpointed: false,
