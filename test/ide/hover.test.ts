@@ -132,6 +132,11 @@ START → plan → web + wiki
     "(state) => { throw new Error(state.‸x); }",
     "(state) => { state.‸x = 1; }",
     "(state) => { state.‸x.push(1); }",
+    '(state) => { if (false) use(state["‸x"]); }',
+    "(state) => { retry(() => { const { ‸x: renamed } = state as any; }); }",
+    "(state) => { const log = (s) => { use(s.y); later(() => s.‸x); }; log(state); }",
+    "((model) => (state) => { retry(() => model(state.‸x)); })(use)",
+    "(state) => { if (state.y { use(state.‸x) }",
     "() => { const x = 1; return { ‸x }; }",
     '() => ({ "‸x": 1 })',
     '() => { const key = "x"; return { [‸key]: 1 }; }',
@@ -143,6 +148,25 @@ START → plan → web + wiki
   ])("has a hover in the node %s", (node) => {
     const text = hover(`new StateGraph({ x: Annotation(), y: Annotation() })
       .addNode("a", ${node}).addEdge(START, "a").compile();`);
+    expect(text).toContain("**`x`** · `LastValue`");
+  });
+
+  test.each([
+    "(state) => { retry((state) => use(state.‸x)); }",
+    "(state, config) => { retry(() => use(config.‸x)); }",
+    "(state) => { retry(() => use(state.y.‸x)); }",
+    "(state: any) => { retry((other: any) => use(state.y, other.‸x)); }",
+  ])("has none on another object's key in %s", (node) => {
+    const text = hover(`new StateGraph({ x: Annotation(), y: Annotation() })
+      .addNode("a", ${node}).addEdge(START, "a").compile();`);
+    expect(text).toBeUndefined();
+  });
+
+  test("has a hover in a node that is not added yet", () => {
+    const text = hover(`const State = Annotation.Root({ x: Annotation() });
+      const old = (state: typeof State.State) => ({});
+      const next = (state: typeof State.State) => ({ x: state.‸x });
+      new StateGraph(State).addNode("a", old).addEdge(START, "a").compile();`);
     expect(text).toContain("**`x`** · `LastValue`");
   });
 

@@ -63,11 +63,24 @@ test("a client that does not pull is sent every change, with its version", async
   });
 });
 
+test("a client that pulls without having said so is still sent every change", async () => {
+  const editor = editorOn(SAMPLE, BARE);
+  await editor.open("src/state.ts");
+  await editor.open("src/graph.ts");
+  await editor.pull("src/state.ts");
+  await editor.request("workspace/diagnostic", { previousResultIds: [] });
+  await eventually(() => expect(codesOf(editor.pushed("src/state.ts"))).toEqual(CONFLICT));
+  await editor.replace("src/graph.ts", ...IN_TURN);
+  await eventually(() => expect(editor.pushed("src/state.ts")).toEqual([]));
+});
+
 test("closed files are pushed, with progress, and withdrawn while they are pulled", async () => {
   const editor = editorOn();
   await eventually(() => expect(codesOf(editor.pushed("src/state.ts"))).toEqual(CONFLICT));
-  const progress = editor.paramsOf("$/progress").map(({ value }) => value.kind);
-  expect(progress.filter((kind) => kind !== "report")).toEqual(["begin", "end"]);
+  await eventually(() => {
+    const progress = editor.paramsOf("$/progress").map(({ value }) => value.kind);
+    expect(progress.filter((kind) => kind !== "report")).toEqual(["begin", "end"]);
+  });
   await editor.open("src/state.ts");
   await editor.pull("src/state.ts");
   expect(editor.pushed("src/state.ts")).toEqual([]);
@@ -153,6 +166,18 @@ test("a lone file finds its project", async () => {
 test("a folder that is opened through a link keeps the client's spelling", async () => {
   const editor = editorOn(join(temporaryProject(sampleIn("real"), { link: "real" }), "link"));
   await eventually(() => expect(editor.pushed("src/state.ts")).toHaveLength(1));
+});
+
+test("a closed file's URI starts as the client spelled its folder", async () => {
+  const editor = editorOn(sampleIn("@app (new)"), { folders: [] });
+  const uri = `${editor.uri(".")}/@app%20(new)/`;
+  const event = { added: [{ name: "app", uri }], removed: [] };
+  await editor.notify("workspace/didChangeWorkspaceFolders", { event });
+  await eventually(() =>
+    expect(editor.paramsOf("textDocument/publishDiagnostics")).toContainEqual(
+      expect.objectContaining({ uri: `${uri}src/state.ts` }),
+    ),
+  );
 });
 
 test("Windows URIs come back as they were sent", async () => {

@@ -16,7 +16,7 @@ export function definitionsAt(
   file: string,
   offset: number,
 ): Definitions | undefined {
-  const subject = subjectAt(analysis.graphs, file, offset);
+  const subject = subjectAt(analysis, file, offset);
   if (subject?.kind !== "node") return undefined;
   const targets = uniqueBy(subject.mentions.flatMap(targetsOf), spanKey);
   return targets.length > 0 ? { origin: subject.span, targets } : undefined;

@@ -25,7 +25,7 @@ export function fieldHovers(uses: readonly FieldUse[], findings: readonly Findin
     const sites = groupBySite(unique(same.map(({ graph }) => graph)));
     const origins = unique(same.map(({ field }) => "origin" in field && ORIGINS[field.origin]));
     const text = card(heading, [
-      same.every(({ read }) => read?.fromPayload) &&
+      same.every(({ fromPayload }) => fromPayload) &&
         "Here it is read from the `Send` payload, not from the channel.",
       origins.length === 1 && origins[0],
       ...facts,

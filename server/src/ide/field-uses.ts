@@ -1,7 +1,7 @@
 import type { DeadField, Declaration, Field } from "../model/field";
 import type { Graph } from "../model/graph";
 import { type Span, spanKey } from "../model/span";
-import type { Read, Write } from "../model/task";
+import type { Write } from "../model/task";
 import { liveTasks } from "../rules/live-tasks";
 
 /** A place in the source where a graph declares, writes or reads a field. */
@@ -11,7 +11,10 @@ export interface FieldUse {
   readonly role: "declaration" | "write" | "read";
   readonly span: Span;
   readonly write?: Write;
-  readonly read?: Read;
+  /** Set for a read of a `Send` payload. */
+  readonly fromPayload?: boolean;
+  /** Set for a read in a subgraph's code. */
+  readonly bySubgraph?: boolean;
 }
 
 export function fieldUsesOf(graph: Graph): FieldUse[] {
@@ -29,7 +32,8 @@ export function fieldUsesOf(graph: Graph): FieldUse[] {
   }
   for (const { writes, reads } of liveTasks(graph)) {
     for (const write of writes) add(write.key, { role: "write", span: write.span, write });
-    for (const read of reads) add(read.field, { role: "read", span: read.span, read });
+    for (const { field, span, fromPayload, bySubgraph } of reads)
+      add(field, { role: "read", span, fromPayload, bySubgraph });
   }
   return uses;
 }

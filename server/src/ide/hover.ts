@@ -17,7 +17,7 @@ export interface Hover {
 const MOST_CARDS = 3;
 
 export function hoverAt(analysis: Analysis, file: string, offset: number): Hover | undefined {
-  const subject = subjectAt(analysis.graphs, file, offset);
+  const subject = subjectAt(analysis, file, offset);
   const joins = analysis.graphs.flatMap((graph) =>
     graph.edges.filter(({ join }) => join).map((edge) => ({ graph, edge, span: edge.call })),
   );

@@ -5,6 +5,7 @@ import type { Analysis } from "./analysis";
 import { fieldIdentity, type FieldUse, fieldUsesOf } from "./field-uses";
 import { nodeIdentity, type NodeMention, nodeMentionsOf } from "./node-mentions";
 import { subjectAt } from "./subject";
+import { unrecordedUses } from "./unrecorded-uses";
 
 interface Reference {
   readonly span: Span;
@@ -13,7 +14,7 @@ interface Reference {
 
 /** A field's writers and readers, or the places that name a node. */
 export function referencesAt(analysis: Analysis, file: string, offset: number): Reference[] {
-  const subject = subjectAt(analysis.graphs, file, offset);
+  const subject = subjectAt(analysis, file, offset);
   if (!subject || subject.kind === "hidden-writes") return [];
   const references =
     subject.kind === "node"
@@ -26,10 +27,18 @@ function fieldReferences(chosen: readonly FieldUse[], analysis: Analysis): Refer
   const identities = new Set(chosen.map(fieldIdentity));
   // Other graphs can share the declaration and have nothing to do with the file in question.
   const declaringFiles = unique(chosen.flatMap(({ field }) => field.declaration?.key.file ?? []));
-  return unique([...analysis.graphs, ...declaringFiles.flatMap(analysis.graphsUsing)])
-    .flatMap(fieldUsesOf)
-    .filter((use) => identities.has(fieldIdentity(use)))
-    .map(({ span, role }) => ({ span, role }));
+  const graphs = unique([...analysis.graphs, ...declaringFiles.flatMap(analysis.graphsUsing)]);
+  const isChosen = (use: FieldUse): boolean => identities.has(fieldIdentity(use));
+  const recorded = graphs.flatMap(fieldUsesOf).filter(isChosen);
+  const unrecorded = unique(unique(recorded.map(({ graph }) => graph)).flatMap(filesOfNodes))
+    .flatMap((file) => unrecordedUses(graphs, file, analysis.project))
+    .filter(isChosen);
+  return [...recorded, ...chosen, ...unrecorded].map(({ span, role }) => ({ span, role }));
+}
+
+function filesOfNodes({ nodes, tasks }: Graph): string[] {
+  const reads = tasks.flatMap((task) => task.reads.map(({ span }) => span));
+  return [...nodes.flatMap(({ body }) => body ?? []), ...reads].map(({ file }) => file);
 }
 
 function nodeReferences(chosen: readonly NodeMention[], graphs: readonly Graph[]): Reference[] {

@@ -49,9 +49,12 @@ class Diagnostics {
   private readonly pulled = new Map<string, Diagnostic[]>();
   /** The files in the last report of the whole workspace, once the client has pulled one. */
   private pulledWorkspace: DiagnosticsByFile | undefined;
+  /** A client that pulls without having said so may still count on the pushes. */
+  private readonly showsPulls: boolean;
   private readonly scanner: Scanner;
 
   constructor(private readonly session: Session) {
+    this.showsPulls = session.client.textDocument?.diagnostic !== undefined;
     this.scanner = new Scanner(session);
     const openFiles = new Debouncer(OPEN_FILES_DELAY_MS, (pause) => this.updateOpenFiles(pause));
     const workspace = new Debouncer(WORKSPACE_DELAY_MS, (pause) => this.updateWorkspace(pause));
@@ -61,7 +64,7 @@ class Diagnostics {
 
   pull(file: string): Diagnostic[] {
     const items = this.inFile(file);
-    if (this.session.documents.versionOf(file) !== undefined) {
+    if (this.showsPulls && this.session.documents.versionOf(file) !== undefined) {
       this.pulled.set(file, items);
       this.withdraw(file);
     }
@@ -81,7 +84,7 @@ class Diagnostics {
       ...previousResultIds.flatMap(({ uri }) => documents.fileOf(uri) ?? []),
     ];
     this.pulledWorkspace = now;
-    for (const file of this.pushed.keys()) this.withdraw(file);
+    if (this.showsPulls) for (const file of this.pushed.keys()) this.withdraw(file);
     const items = Array.from(
       new Set([...now.keys(), ...before]),
       (file): WorkspaceFullDocumentDiagnosticReport => ({
@@ -120,7 +123,8 @@ class Diagnostics {
     const version = documents.versionOf(file);
     const message = { uri: documents.uriOf(file), items, version };
     const earlier = this.pushed.get(file);
-    const isWanted = !this.pulledWorkspace && (items.length > 0 || version !== undefined);
+    const isPulled = this.showsPulls && this.pulledWorkspace !== undefined;
+    const isWanted = !isPulled && (items.length > 0 || version !== undefined);
     if (!isWanted || (earlier && earlier.uri !== message.uri)) this.withdraw(file);
     if (!isWanted || isDeepStrictEqual(earlier, message)) return false;
     this.pushed.set(file, message);

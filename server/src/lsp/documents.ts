@@ -3,14 +3,14 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { memo, untilChanged } from "../model/memo";
 import type { Span } from "../model/span";
-import { isInstalled, isWithin, joinPath, normalizePath, pathBelow } from "../source/paths";
+import { isInstalled, isWithin, normalizePath, pathBelow } from "../source/paths";
 import type { Workspace } from "../workspace/workspace";
 
 /** Keeps the workspace in step with the editor, and converts between their ways to name a place. */
 export class Documents {
   private readonly openByUri = new Map<string, { file: string; document: TextDocument }>();
   private readonly openByFile = new Map<string, TextDocument>();
-  /** Each folder as the client spells it, by its real path. */
+  /** Each folder's URI as the client spells it, by its real path. */
   private readonly spelledFolders = new Map<string, string>();
   private readonly closeListeners: ((file: string) => void)[] = [];
   private readonly closedDocuments = untilChanged(
@@ -64,8 +64,9 @@ export class Documents {
     for (const path of removed.flatMap((uri) => pathOf(uri) ?? [])) {
       this.spelledFolders.delete(this.workspace.pathOf(path));
     }
-    for (const path of added.flatMap((uri) => pathOf(uri) ?? [])) {
-      this.spelledFolders.set(this.workspace.pathOf(path), path);
+    for (const uri of added) {
+      const path = pathOf(uri);
+      if (path) this.spelledFolders.set(this.workspace.pathOf(path), uri.replace(/\/$/, ""));
     }
     this.workspace.setFolders(this.folders);
   }
@@ -84,7 +85,8 @@ export class Documents {
     if (open) return open.uri;
     const [real, spelled] =
       [...this.spelledFolders].find(([folder]) => isWithin(file, folder)) ?? [];
-    return URI.file(real && spelled ? joinPath(spelled, pathBelow(real, file)) : file).toString();
+    if (real === undefined) return URI.file(file).toString();
+    return spelled + URI.file(pathBelow(real, file)).toString().slice("file://".length);
   }
 
   /** Nothing for a file that is not open. */

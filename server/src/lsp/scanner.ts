@@ -19,15 +19,16 @@ export class Scanner {
 
   /** Tells whether it got to the end. */
   async prepare(pause: Pause = yieldToMessages): Promise<boolean> {
-    const progress = await (this.progress ??= this.beginProgress());
+    // The work does not wait for the client to agree to show it.
+    const progress = (this.progress ??= this.beginProgress());
     let sliceEnd = performance.now() + SLICE_MS;
     for (const share of this.session.workspace.prepare(this.paths)) {
       if (performance.now() < sliceEnd) continue;
-      progress?.report(Math.round(share * 100));
+      void progress.then((reporter) => reporter?.report(Math.round(share * 100)));
       if (!(await pause())) return false;
       sliceEnd = performance.now() + SLICE_MS;
     }
-    if (await this.progress) progress?.done();
+    void this.progress.then((reporter) => reporter?.done());
     this.progress = Promise.resolve(undefined);
     return pause();
   }
