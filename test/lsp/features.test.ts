@@ -36,6 +36,56 @@ test("hover, hints, references, definition and completion", async () => {
   expect(items.map(({ label }: any) => label)).toEqual(expect.arrayContaining(["web", "wiki"]));
 });
 
+test.each([
+  [
+    'function pick() {\n  return new Command({ goto: "we‸\n}',
+    '.addNode("pick", pick)',
+    "web wiki pick __end__",
+  ],
+  ["", '.addEdge(START, "we‸\n  .addNode("late", web)', "web wiki late __end__"],
+  ["", '.addEdge("we‸, "wiki")', "web wiki __start__"],
+  ["", ".addEdge(START, `we‸\n  .addNode('late', web)", "web wiki late __end__"],
+  [
+    'const paths = { yes: "we‸" };',
+    '.addConditionalEdges("web", () => "yes", paths)',
+    "web wiki __end__",
+  ],
+])("completes in half-typed code: %s %s", async (before, call, labels) => {
+  const editor = editorOn();
+  const text = SAMPLE["src/graph.ts"]
+    .replace("{ START,", "{ Command, START,")
+    .replace("export", () => `${before}\nexport`)
+    .replace(".compile", () => `${call}\n  .compile`);
+  await editor.open("src/graph.ts", text);
+  const range = editor.rangeOf("src/graph.ts", "we‸");
+  await editor.replace("src/graph.ts", "‸", "");
+  const position = { ...range.end, character: range.end.character - 1 };
+  const items = await editor.ask("completion", "src/graph.ts", "", { position });
+  expect(items.map(({ label }: any) => label).join(" ")).toBe(labels);
+  expect(editor.text("src/graph.ts", items[0].textEdit.range)).toBe("we");
+});
+
+test.each([
+  ["export const State = Annotation.Root({ notes: Annotation<string> });", "LastValue"],
+  ["export const make = () => new Schema({ notes: new UntrackedValue() });", "UntrackedValue"],
+  [
+    "export default z.object({ notes: z.number().register(registry, { reducer: { fn: Math.max } }) });",
+    "BinaryOperatorAggregate",
+  ],
+  ["export const arguments_ = z.object({ notes: z.string() });", undefined],
+  ["export const tree = Tree.Root({ notes: Annotation });", undefined],
+])("before there is a graph, a key of %s is explained as %s", async (code, channel) => {
+  const editor = editorOn({
+    "state.ts": `import { Annotation, StateSchema as Schema, UntrackedValue } from "@langchain/langgraph";
+      import { registry } from "@langchain/langgraph/zod";
+      import { z } from "zod";
+      ${code}`,
+  });
+  const hover = await editor.ask("hover", "state.ts", "notes");
+  expect(hover?.contents.value.match(/`(\w+)` channel/)[1]).toBe(channel);
+  expect(await editor.ask("inlayHint", "state.ts", "", WHOLE)).toEqual([]);
+});
+
 test("files without a part in a graph, and other schemes, get empty answers", async () => {
   const editor = editorOn({ ...SAMPLE, "src/other.ts": "export const state = { notes: [] };" });
   expect(await editor.ask("hover", "src/other.ts", "notes")).toBeNull();

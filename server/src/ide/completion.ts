@@ -17,13 +17,17 @@ interface Completion {
 type Offer = Pick<Completion, "label" | "detail">;
 
 /** Node names, for edges, path maps, `ends`, `goto`, `Send` and a router's result. */
-export function completionsAt(analysis: Analysis, file: string, offset: number): Completion[] {
-  if (analysis.graphs.length === 0) return [];
-  const source = analysis.project.parse(file);
+export function completionsAt(
+  { graphs, project }: Pick<Analysis, "graphs" | "project">,
+  file: string,
+  offset: number,
+): Completion[] {
+  if (graphs.length === 0) return [];
+  const source = project.parse(file);
   const slot = "problem" in source ? undefined : nameSlotAt(source, offset);
   if (!slot) return [];
   const replace = { file, start: slot.start, end: slot.end };
-  return uniqueBy(offersFor(slot, analysis.graphs), ({ label }) => label).map((offer) => ({
+  return uniqueBy(offersFor(slot, graphs), ({ label }) => label).map((offer) => ({
     ...offer,
     replace,
     text: spell(offer.label, slot.quote),
@@ -35,7 +39,9 @@ function offersFor({ role, node, quote }: NameSlot, graphs: readonly Graph[]): O
     case "result":
       return routerOffers(ts.findAncestor(node, ts.isFunctionLike) ?? node, graphs);
     case "other":
-      return quote === undefined ? [] : routedOffers(node, graphs);
+      return quote === undefined
+        ? []
+        : [...routedOffers(node, graphs), ...mappedOffers(node, graphs)];
     case "parent-target":
       return parentOffers(node, graphs);
     default: {
@@ -103,6 +109,15 @@ function routedOffers(literal: ts.Node, graphs: readonly Graph[]): Offer[] {
         branch && !send ? resultsOf(branch, graph) : namesOf(graph, END),
       ),
   );
+}
+
+/** For a value of a path map that is declared apart from its call. */
+function mappedOffers(literal: ts.Node, graphs: readonly Graph[]): Offer[] {
+  const isTarget = ({ pathMap = [] }: Branch): boolean =>
+    pathMap.some(({ to }) => liesIn(literal)(to.span));
+  return graphs
+    .filter(({ branches }) => branches.some(isTarget))
+    .flatMap((graph) => namesOf(graph, END));
 }
 
 function resultsOf({ pathMap }: Branch, graph: Graph): Offer[] {

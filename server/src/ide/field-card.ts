@@ -25,7 +25,7 @@ interface FieldCard {
 
 export function fieldCard(field: Field | DeadField, version: LibraryVersion): FieldCard {
   const name = `**${code(field.name)}**`;
-  const lost = field.lostReducer ? [lostReducerText(field.lostReducer)] : [];
+  const lost = field.lostReducer ? [`⚠ ${lostReducerText(field.lostReducer)}`] : [];
   if (!("channel" in field)) {
     const fact =
       "The library makes no channel from this value, so writes to it vanish with no error.";
@@ -48,8 +48,9 @@ export function fieldCard(field: Field | DeadField, version: LibraryVersion): Fi
     ],
     warnings: [
       ...lost,
-      ...storageWarnings(field, row),
-      ...row.quirks.map((quirk) => QUIRKS[quirk]),
+      ...[...storageWarnings(field, row), ...row.quirks.map((quirk) => QUIRKS[quirk])].map(
+        (warning) => `⚠ ${warning}`,
+      ),
     ],
   };
 }

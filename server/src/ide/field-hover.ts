@@ -30,7 +30,7 @@ export function fieldHovers(uses: readonly FieldUse[], findings: readonly Findin
       origins.length === 1 && origins[0],
       ...facts,
       writersText(sites, name),
-      ...warnings.map((warning) => `⚠ ${warning}`),
+      ...warnings,
     ]);
     return [text, ...collision(sites, name, findings)].join("\n\n");
   });

@@ -52,7 +52,7 @@ function holderOf(literal: ts.StringLiteralLike): ts.Node {
 }
 
 /** The deepest node that holds the character before an offset. */
-function nodeBefore(source: ts.SourceFile, offset: number): ts.Node {
+export function nodeBefore(source: ts.SourceFile, offset: number): ts.Node {
   for (let node: ts.Node = source; ;) {
     const inner: ts.Node | undefined = ts.forEachChild(node, (child) =>
       child.pos < offset && offset <= child.end ? child : undefined,

@@ -10,6 +10,8 @@ import { completionsAt } from "../ide/completion";
 import { definitionsAt } from "../ide/definition";
 import { hoverAt } from "../ide/hover";
 import { inlayHintsIn } from "../ide/inlay-hints";
+import { looseFieldHover } from "../ide/loose-field";
+import { withStringClosed } from "../ide/open-string";
 import { referencesAt } from "../ide/references";
 import type { Session } from "./session";
 
@@ -27,7 +29,10 @@ export function serveFeatures(session: Session): ServerCapabilities {
 
   connection.onHover(
     session.aboutFile(null, (file, params) => {
-      const hover = hoverAt(...at(file, params));
+      const [analysis, , offset] = at(file, params);
+      const hover =
+        hoverAt(analysis, file, offset) ??
+        looseFieldHover(session.workspace.fixContext, file, offset);
       return hover
         ? { range: documents.rangeOf(hover.span), contents: markdown(hover.markdown) }
         : null;
@@ -73,14 +78,20 @@ export function serveFeatures(session: Session): ServerCapabilities {
   );
 
   connection.onCompletion(
-    session.aboutFile([], (file, params) =>
-      completionsAt(...at(file, params)).map(({ label, detail, replace, text }) => ({
+    session.aboutFile([], (file, params) => {
+      const [asTyped, , offset] = at(file, params);
+      const closed =
+        asTyped.graphs.length > 0 && withStringClosed(session.workspace.fixContext, file, offset);
+      const analysis = closed
+        ? { project: closed.project, graphs: closed.graphsUsing(file) }
+        : asTyped;
+      return completionsAt(analysis, file, offset).map(({ label, detail, replace, text }) => ({
         label,
         detail,
         kind: CompletionItemKind.Value,
         textEdit: { range: documents.rangeOf(replace), newText: text },
-      })),
-    ),
+      }));
+    }),
   );
 
   return {
