@@ -179,7 +179,7 @@ describe("discarded-write", () => {
 
 describe("unchecked-step", () => {
   const byName = "(state) => state.next";
-  const withNext = "out: Annotation(), next: Annotation()";
+  const withNext = "out: Annotation(), next: Annotation<string>()";
 
   test.each<[string, Sketch, string]>([
     [
@@ -203,6 +203,15 @@ describe("unchecked-step", () => {
     [
       "an unknown router",
       { nodes: { a: WRITE, b: WRITE }, routers: { START: "opaque" } },
+      "may start several tasks",
+    ],
+    [
+      "a target of no type, which may be a list",
+      {
+        fields: "out: Annotation(), next: Annotation()",
+        nodes: { a: WRITE, b: WRITE },
+        routers: { START: byName },
+      },
       "may start several tasks",
     ],
     [

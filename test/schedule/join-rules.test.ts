@@ -6,7 +6,10 @@ const NODES = { a: "idle", b: "idle", b2: "idle", c: '() => ({ out: ["c"] })' };
 /** In how many ways `c` runs never, once, twice… on the library. */
 async function turnsOfC(sketch: Sketch) {
   const outcomes = await tryOnLibrary(sketch);
-  return [...new Set(outcomes.map(({ result }) => result.out.length))].toSorted((x, y) => x - y);
+  expect(outcomes.filter(({ error }) => error)).toEqual([]);
+  // A run that writes nothing has no result.
+  const turns = outcomes.map(({ result }) => result?.out.length ?? 0);
+  return [...new Set(turns)].toSorted((x, y) => x - y);
 }
 
 function sketchOf(edges: string, routers: Sketch["routers"] = {}, nodes = {}): Sketch {

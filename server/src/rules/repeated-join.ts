@@ -10,6 +10,9 @@ export function repeatedJoin(graph: Graph): Finding[] {
     const steps = run.flatMap((step, index) =>
       step.some((one) => one.task === task) ? index + 1 : [],
     );
+    const waysIn = uniqueBy(incoming, ({ from }) => from.task.node).toSorted(
+      (left, right) => left.route.span.start - right.route.span.start,
+    );
     const message = [
       `${code(task.node)} runs twice, in steps ${steps.join(" and ")}, because the branches that lead to it differ in length.`,
       "Its first run does not see what the longer branch writes.",
@@ -21,8 +24,8 @@ export function repeatedJoin(graph: Graph): Finding[] {
       message,
       span: graph.nodes.find((node) => node.task === task)?.span ?? graph.site,
       fields: [],
-      nodes: unique([task.node, ...incoming.map(({ from }) => from.task.node)]),
-      related: uniqueBy(incoming, ({ from }) => from.task.node).map(({ from, route }) => ({
+      nodes: unique([task.node, ...waysIn.map(({ from }) => from.task.node)]),
+      related: waysIn.map(({ from, route }) => ({
         span: route.span,
         message: `${nodeName(from.task.node)} leads to ${code(task.node)}`,
       })),
