@@ -46,8 +46,9 @@ export function initialKnowledge({ slice, variables }: Search): Guard {
       const holds = tested(variables.ofField(name).holds);
       if (field.initial.kind === "default") return holds;
       const isPresent = field.initial.kind === "undefined";
-      if (field.mayStartSet) return isPresent ? holds : [];
-      return [isPresent ? holds : not(holds), ...valuesAfter(CLEARED, variables.termsOn(name))];
+      const unset = valuesAfter(CLEARED, variables.termsOn(name));
+      if (field.mayStartSet) return isPresent ? holds : or(holds, everyOf(unset));
+      return [isPresent ? holds : not(holds), ...unset];
     }),
   );
 }
