@@ -50,6 +50,24 @@ test.each([
     "aab",
   ],
   ["a topic", "new Topic({ accumulate: true })", '"a"', '[...s.x, "b"]', ["a", "a", "b"]],
+  [
+    "a record of sums",
+    "Annotation<{ n: number }>({ reducer: (a, b) => ({ n: a.n + b.n }) })",
+    "{ n: 1 }",
+    "s.x",
+    { n: 2 },
+  ],
+  [
+    "a record of lists",
+    `Annotation<Record<string, string[]>>({ reducer: (a, b) => {
+      const all = { ...a };
+      for (const key in b) all[key] = [...(all[key] ?? []), ...b[key]];
+      return all;
+    } })`,
+    '{ one: ["a"] }',
+    '{ ...s.x, two: ["b"] }',
+    { one: ["a", "a"], two: ["b"] },
+  ],
 ])("reports feedback into %s", async (_, channel, first, second, value) => {
   const program =
     stateOf(`x: ${channel}`) + chain([`() => ({ x: ${first} })`, `(s) => ({ x: ${second} })`]);

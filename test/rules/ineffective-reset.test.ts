@@ -56,3 +56,13 @@ test("reports a first node that meets the list of an earlier run", async () => {
     export const run = () => graph.invoke({}, thread).then(() => graph.invoke({}, thread));`;
   expect(await check(program)).toMatchObject({ places: ["log"], result: { log: ["a", "a"] } });
 });
+
+test.each([
+  ["clearHistory", ["messages"]],
+  ["skip", []],
+])("takes `[]` for the messages as a reset by the node's name: %s", async (name, places) => {
+  const outcome = await check(`export const graph = new StateGraph(MessagesAnnotation)
+    .addSequence({ greet: () => ({ messages: ["Hello"] }), ${name}: () => ({ messages: [] }) })
+    .addEdge(START, "greet").compile();`);
+  expect([outcome.places, outcome.result.messages.length]).toEqual([places, 1]);
+});

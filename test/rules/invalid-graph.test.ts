@@ -126,3 +126,17 @@ test("reports random builder calls exactly when the library refuses them", async
   await fc.assert(agrees, { seed: 1, numRuns: 200 });
   expect(verdicts.size).toBe(2);
 });
+
+test.each([
+  ["{ x: null }", 1],
+  ["{ x: Annotation, y: z.string() }", 1],
+  ["{ x: Annotation }", 0],
+  ["{ channels: { x: null } }", 0],
+])("judges the plain object %s as the constructor does", async (state, count) => {
+  const { findings, error } = await judge(
+    "invalid-graph",
+    `export const graph = new StateGraph(${state}).addNode("a", () => ({})).addEdge(START, "a").compile();`,
+  );
+  expect(findings).toHaveLength(count);
+  expect(error).toEqual(count ? expect.stringContaining("Invalid StateGraph input") : undefined);
+});

@@ -18,7 +18,7 @@ describe("lost-reducer", () => {
     ["Annotation.Root({ log: Annotation(fn) })", "ignores a bare function"],
     [
       `Annotation.Root({ ...Annotation.Root({ log: ${APPEND} }).spec, log: Annotation })`,
-      "a later key",
+      "another key of that name",
     ],
   ])("reports %s, which keeps only the last write", async (state, cause) => {
     const { findings, result } = await check(

@@ -72,3 +72,21 @@ test("is quiet when some nodes are unknown", () => {
   expect(graphs).toHaveLength(1);
   expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
 });
+
+test.each([
+  ["review", [], undefined],
+  ["publish", ['"publish"'], "Branch condition returned unknown or null destination"],
+])("knows what a shared router gets after `%s` was written", async (next, places, error) => {
+  const outcome = await judge(
+    "unknown-destination",
+    `${stateOf("next: Annotation<string>")}
+    const route = (s) => (s.next === "review" ? "review" : s.next === "publish" ? "publish" : END);
+    export const graph = new StateGraph(State)
+      .addNode("plan", () => ({ next: "${next}" })).addNode("draft", () => ({}))
+      .addNode("review", () => ({ next: "publish" })).addNode("publish", () => ({}))
+      .addEdge(START, "plan").addEdge("plan", "draft")
+      .addConditionalEdges("draft", route, ["review", END])
+      .addConditionalEdges("review", route, ["publish", END]).compile();`,
+  );
+  expect(outcome).toMatchObject({ places, error });
+});

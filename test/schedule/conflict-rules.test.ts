@@ -166,6 +166,13 @@ describe("discarded-write", () => {
     expect(await tryOnLibrary(sketch)).toMatchObject([{ result: { out: 2 } }]);
   });
 
+  test("is quiet on `undefined`, which a keep-newest reducer takes for no change", async () => {
+    const fields = "out: Annotation({ reducer: (old, next) => next ?? old })";
+    const sketch = { fields, nodes: { a: WRITE, b: "() => ({ out: undefined })" }, edges: BOTH };
+    expect(findingsOf("discarded-write", sketch)).toEqual([]);
+    expect(await tryOnLibrary(sketch)).toMatchObject([{ result: { out: 1 } }]);
+  });
+
   test.each([
     ["equal constants", "newest()", WRITE, BOTH],
     ["two copies of the state", "newest()", "(state) => ({ ...state, seen: [state.out] })", BOTH],

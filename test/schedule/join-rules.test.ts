@@ -67,6 +67,17 @@ describe("stalled-join", () => {
     expect(await turnsOfC(sketch)).toEqual(turns);
   });
 
+  test("is quiet where another list edge runs the target", async () => {
+    const sketch = sketchOf("START>a a+b>c a+b2>c", { START: '() => (decide("x") ? "b" : "b2")' });
+    expect(findingsOf("stalled-join", sketch)).toEqual([]);
+    expect(await turnsOfC(sketch)).toEqual([1]);
+  });
+
+  test("a target that ran only before the arrival is still left waiting", () => {
+    const sketch = sketchOf("START>b2 b2>a a+b>c", { START: '() => (decide("x") ? "b" : "c")' });
+    expect(findingsOf("stalled-join", sketch)).toMatchObject([{ nodes: ["c", "b"] }]);
+  });
+
   test("is quiet where an unknown router may start the member", () => {
     expect(findingsOf("stalled-join", sketchOf("START>a a+b>c", { START: "opaque" }))).toEqual([]);
   });

@@ -93,6 +93,9 @@ describe("the kind of a reducer", () => {
     ["other", "string", "(a, b) => a ?? b"],
     ["other", "string", '(a, b) => "a label"'],
     ["other", RECORD, "(a, b) => ({ input: a.input + b.input })"],
+    ["sum", "{ input: number }", "(a, b) => ({ input: a.input + b.input })"],
+    ["append", "{ seen: string[] }", "(a, b) => ({ seen: a.seen.concat(b.seen) })"],
+    ["merge", "{ input: number; seen: string[] }", "(a, b) => ({ ...a, ...b })"],
     ["other", RECORD, "(a, b) => merge({}, a, b)"],
     ["other", LIST, '(a, b) => b[0].id === "restart" ? b : a.concat(b)'],
   ])("is %s for %s with %s", (kind, type, source) => {
@@ -145,6 +148,13 @@ test.each([
   [0, LIST, "(a, b) => { const all = [...a]; all.push(...b); return all; }"],
   [0, LIST, "(a, b) => { a = a.slice(); a.push(...b); return a; }"],
   [0, RECORD, "(a, b) => Object.assign({}, a, b)"],
+  [1, LIST, "(a, b) => { while (a.length > 9) a.shift(); return [...a, ...b]; }"],
+  [1, LIST, "(a, b) => { const all = [...a]; all[0].id = b[0].id; return all; }"],
+  [
+    0,
+    LIST,
+    "(a, b) => { const all = a.map((item) => ({ ...item })); all[0].id = b[0].id; return all; }",
+  ],
 ])("%i places change the first argument of a %s in %s", (count, type, source) => {
   expect(reducerOf(type, source).mutations).toHaveLength(count);
 });

@@ -10,9 +10,13 @@ import { mayHoldItems } from "./holds-items";
 import { liveWritesTo, nodesIn } from "./live-tasks";
 import { code } from "./wording";
 
+/** For messages, `[]` is the usual way to say "none to add", unless the node's name says more. */
+const CLEARING_NAME = /clear|reset|wipe|forget|purge/i;
+
 export function ineffectiveReset(graph: Graph): Finding[] {
   const isReset = ({ task, write }: TaskWrite, field: Field): boolean =>
     write.value.empty === true &&
+    (field.channel.reducer?.kind !== "messages" || CLEARING_NAME.test(task.node)) &&
     alwaysWritesEmpty(task, field.name) &&
     mayHoldItems(field, write, graph);
   return liveWritesTo(graph, graph.fields.filter(keepsItemsOnEmpty), isReset).map(
@@ -20,9 +24,8 @@ export function ineffectiveReset(graph: Graph): Finding[] {
   );
 }
 
-/** For the messages reducer, `[]` is the usual way to say "no new messages". */
 function keepsItemsOnEmpty({ channel: { reducer } }: Field): boolean {
-  return (reducer?.kind === "append" || reducer?.kind === "union") && reducer.ignoresEmpty;
+  return reducer?.ignoresEmpty === true;
 }
 
 /** A node that adds items on some paths means "nothing to add" on the others. */

@@ -13,7 +13,7 @@ const CAUSES: Record<LostReducer["cause"], string> = {
   "annotation-argument": "`Annotation` ignores a bare function and needs `{ reducer }`",
   "legacy-instance": "`{ channels }` takes options objects and misreads a channel instance",
   "not-a-channel": "`Annotation.Root` needs `Annotation({ reducer })` and makes no channel of this",
-  replaced: "a later key replaces the field that has it",
+  replaced: "another key of that name replaces the field that has it",
 };
 
 export function lostReducer(graph: Graph): Finding[] {

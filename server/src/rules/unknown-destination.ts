@@ -3,6 +3,8 @@ import { END, type Graph } from "../model/graph";
 import { and, type Guard, satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
 import type { Route } from "../model/task";
+import { Budget } from "../schedule/budget";
+import { isRuledOut } from "../schedule/occurs";
 import { routerOf } from "./actors";
 import type { Finding } from "./finding";
 import { liveTasks, nodesIn } from "./live-tasks";
@@ -11,8 +13,13 @@ import { code } from "./wording";
 
 export function unknownDestination(graph: Graph): Finding[] {
   const presence = presenceIn(graph);
+  const budget = new Budget();
+  // A router that several nodes share has results that only some of them can get.
   const strays = liveTasks(graph).flatMap((task) =>
-    task.routes.filter((route) => leadsNowhere(route, presence)).map((route) => ({ task, route })),
+    task.routes
+      .filter((route) => leadsNowhere(route, presence))
+      .filter(({ when }) => !isRuledOut(graph, task, when, budget.share()))
+      .map((route) => ({ task, route })),
   );
   return groupBy(strays, ({ route }) => `${spanKey(route.span)} ${route.to}`).map((group) => {
     const [{ task, route }] = group;

@@ -39,7 +39,10 @@ function loss({ name: key, channel }: Field, { version }: Graph): Contest | unde
   const keepsNewest = channel.reducer?.kind === "newest";
   if (!keepsNewest && channelFacts(channel, version)?.twoWrites !== "last-wins") return undefined;
   return {
-    ...anyTwoWrites(key),
+    key,
+    // A keep-newest reducer is often `next ?? current`, for which `undefined` means "no change".
+    takesPart: ({ value: { constant } }) =>
+      !keepsNewest || !constant || constant.value !== undefined,
     differ: (first, second) => {
       const [left, right] = [first.value, second.value];
       if (left.constant && right.constant) return left.constant.value !== right.constant.value;

@@ -1,11 +1,11 @@
 import { uniqueBy } from "../model/collections";
 import type { Graph } from "../model/graph";
-import { and, type Guard, not } from "../model/guard";
+import { and, type Guard, not, or } from "../model/guard";
 import type { Edge } from "../model/task";
 import { Budget, withinLimits } from "./budget";
 import { type Assignment, satisfy, valueOf } from "./diagram";
 import { explore, searchFor } from "./explore";
-import { everyOf, isSet, type Moment, runsAny, someOf } from "./moment";
+import { everyOf, type Flag, isFlagged, isSet, type Moment, runsAny, someOf } from "./moment";
 import type { Run } from "./run";
 import { type Join, knowsAllRoutes, type Topology, topologyOf, type Vertex } from "./topology";
 import { runTo } from "./trace";
@@ -42,19 +42,41 @@ function search(
 ): boolean {
   const isComplete = withinLimits(() => {
     const watched = new Map(vertices.map((vertex) => [vertex, []]));
-    for (const moment of explore(searchFor(topology, { watched }, budget))) {
+    const served = new Map(vertices.flatMap(servedFlags));
+    for (const moment of explore(searchFor(topology, { watched }, budget, [...served.values()]))) {
       const arrivals = [...moment.slots.keys()].filter((slot) => slot.kind === "arrived");
       if (arrivals.length === 0) continue;
       const ended = and(moment.possible, not(runsAny(moment.instances)));
       if (ended === false) continue;
       for (const { vertex, join } of uniqueBy(arrivals, (slot) => slot.join)) {
-        const stall = found.has(join) ? undefined : stallAt(moment, ended, vertex, join);
+        if (found.has(join)) continue;
+        const flag = served.get(join);
+        const unserved = flag ? and(ended, not(isFlagged(moment, flag))) : ended;
+        const stall = stallAt(moment, unserved, vertex, join);
         if (stall) found.set(join, stall);
       }
     }
     return true;
   });
   return isComplete ?? false;
+}
+
+/** For a list edge whose target has another way in: whether it has run since the last arrival. */
+function servedFlags(target: Vertex): [Join, Flag][] {
+  return target.joins
+    .filter((join) => target.incoming.some((link) => link.join !== join))
+    .map((join) => {
+      const served: Flag = {
+        initially: false,
+        after: (moment) => {
+          const runsOneOf = (nodes: readonly string[]): Guard =>
+            runsAny(moment.instances.filter(({ vertex }) => nodes.includes(vertex.task.node)));
+          const hasRun = or(isFlagged(moment, served), runsOneOf([target.task.node]));
+          return and(hasRun, not(runsOneOf(join.members)));
+        },
+      };
+      return [join, served];
+    });
 }
 
 function stallAt(moment: Moment, ended: Guard, target: Vertex, join: Join): Stall | undefined {

@@ -47,7 +47,10 @@ export function agentSchemas(
   if (!isReplaced) fields.set("messages", MESSAGES_FIELD);
   fields.set("jumpTo", UNTRACKED);
   for (const schema of sources) {
-    for (const [key, spec] of schema.fields) fields.set(key, withDefaultOf(spec, fields.get(key)));
+    for (const [key, spec] of schema.fields) {
+      const kept = fields.get(key);
+      fields.set(key, kept ? withTraceOf(spec, kept) : spec);
+    }
     for (const [key, spec] of schema.dead) state.dead.set(key, spec);
     state.gaps.push(...schema.gaps);
     state.faults.push(...schema.faults);
@@ -82,11 +85,15 @@ export function hookInput(
   return input;
 }
 
-/** `invoke` fills in a middleware's default, also for a key that is declared before it. */
-function withDefaultOf(later: FieldSpec, kept: FieldSpec | undefined): FieldSpec {
-  if (!kept || kept.initial.kind === "default" || later.initial.kind !== "default")
-    return kept ?? later;
-  return { ...kept, initial: later.initial, defaultValue: later.defaultValue };
+/** Of a later declaration of a key, `invoke` still fills in the default. Its reducer is lost. */
+function withTraceOf(later: FieldSpec, kept: FieldSpec): FieldSpec {
+  const { reducer, definition: attached } = later;
+  const at = kept.reducer ? undefined : kept.key;
+  const lost =
+    kept.lost ?? (reducer && at && { cause: "replaced" as const, at, attached, reducer });
+  const takesDefault = kept.initial.kind !== "default" && later.initial.kind === "default";
+  const { initial, defaultValue } = takesDefault ? later : kept;
+  return { ...kept, initial, defaultValue, lost };
 }
 
 function refuse({ faults, node }: SchemaSpec, field: string, { declaration }: FieldSpec): void {

@@ -3,9 +3,10 @@ import { itemsOf, listOf, newList } from "../../evaluate/lists";
 import { getMember } from "../../evaluate/members";
 import { builtin } from "../../evaluate/natives";
 import { objectOf, putEntry } from "../../evaluate/objects";
+import { spanOf } from "../../evaluate/syntax";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
 import { argument, type Call, certain, primitive, type Value } from "../../evaluate/values";
-import { START } from "../../model/graph";
+import { type Fault, START } from "../../model/graph";
 import { and } from "../../model/guard";
 import { constantOption, option, type Written, writtenArgument } from "../arguments";
 import { Builder } from "../build/builder";
@@ -15,7 +16,7 @@ import { BY_LIBRARY, Command, libraryUpdate, PARENT } from "../control";
 import type { Reading } from "../reading";
 import { AnnotationRoot, ChannelInstance } from "../state/channels";
 import { lastValue, MESSAGES_FIELD } from "../state/field-spec";
-import { readSchema } from "../state/read-schema";
+import { readSchema, type SchemaSpec } from "../state/read-schema";
 import { buildReactAgent, reactState } from "./react-agent";
 import { Tool } from "./tool";
 import { ToolNode } from "./tools";
@@ -96,6 +97,7 @@ function createSwarm(reading: Reading, call: Call): Value {
     const state = readSchema(reading.contextAt(site), schema);
     const wiring = new Wiring(new Builder(reading, site, { state }, "createSwarm"));
     const members = membersOf(wiring.builder, options);
+    wiring.builder.plan.faults.push(...swarmFaults(run, options, state, wiring.builder, members));
     for (const { name, agent, when } of members) {
       const destinations = { ...agent, value: handoffDestinations(run, agent.value) };
       const ends = new NameReader(run, [], "edges").list(destinations);
@@ -107,6 +109,29 @@ function createSwarm(reading: Reading, call: Call): Value {
     );
     return wiring.builder;
   });
+}
+
+function swarmFaults(
+  run: Interpreter,
+  options: Written,
+  state: SchemaSpec,
+  { plan }: Builder,
+  members: readonly Member[],
+): Fault[] {
+  const faults: Fault[] = [];
+  if (state.gaps.length === 0 && !state.fields.has("activeAgent")) {
+    const message =
+      "The swarm's state has no `activeAgent`, so `createSwarm` throws: Missing required key 'activeAgent' in stateSchema.";
+    faults.push({ kind: "bad-schema", message, span: spanOf(state.node), field: "activeAgent" });
+  }
+  const first = constantOption(run, options, "defaultActiveAgent");
+  const areAllKnown = plan.gaps.length === 0;
+  if (typeof first === "string" && areAllKnown && members.every(({ name }) => name !== first)) {
+    const { node } = option(run, options, "defaultActiveAgent") ?? options;
+    const message = `\`${first}\` is no agent of the swarm, so \`createSwarm\` throws "Default active agent … not found in routes".`;
+    faults.push({ kind: "bad-node", message, span: spanOf(node), node: first });
+  }
+  return faults;
 }
 
 function swarmState(run: Interpreter): Value {

@@ -19,6 +19,8 @@ export interface FieldSpec {
   readonly definition?: ts.Node | undefined;
   readonly lost?: LostSource | undefined;
   readonly declaration?: Declaration | undefined;
+  /** Its name in the schema's code. */
+  readonly key?: ts.Node | undefined;
   /** Two schemas may share a key that has this same channel instance. */
   readonly instance?: object | undefined;
   /** A Zod `.default()`, which counts only where the library parses the input with it. */

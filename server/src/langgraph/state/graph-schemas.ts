@@ -1,5 +1,6 @@
+import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
-import { type Call } from "../../evaluate/values";
+import { type Call, UNDEFINED } from "../../evaluate/values";
 import type { Field } from "../../model/field";
 import type { Fault } from "../../model/graph";
 import { supports } from "../../model/version";
@@ -62,12 +63,30 @@ export function readConstructor(context: SchemaContext, call: Call): GraphSchema
     input: input && readSchema(context, input),
     output: output && readSchema(context, output),
   };
-  if (isIgnored && state === named) {
-    const message =
-      "Before 1.1.2 the `state` option takes only a Zod object, so the constructor throws: Invalid StateGraph input.";
+  const flaw =
+    isIgnored && state === named
+      ? "Before 1.1.2 the `state` option takes only a Zod object"
+      : flawOfBareSpec(run, state, schemas.state);
+  if (flaw) {
+    const message = `${flaw}, so the constructor throws: Invalid StateGraph input.`;
     schemas.state.faults.push({ kind: "bad-schema", message, span: spanOf(state.node) });
   }
   return schemas;
+}
+
+/** `Annotation.Root` lets a key that is no channel pass, and the constructor does not. */
+function flawOfBareSpec(
+  run: Interpreter,
+  given: Written,
+  { dead }: SchemaSpec,
+): string | undefined {
+  const spec = run.single(given.value);
+  if (spec?.kind !== "object" || spec.open.length > 0) return undefined;
+  // What is `undefined` here may be set by code that was not followed.
+  const keys = [...dead.keys()].filter((key) =>
+    spec.properties.get(key)?.every(({ value }) => run.single(value) !== UNDEFINED),
+  );
+  return keys[0] && `The state is a plain object whose \`${keys[0]}\` is no channel`;
 }
 
 /** The graph's channels: the first declaration of a key is kept, and a later one may clash with it. */

@@ -161,7 +161,7 @@ function readFields(
     ) {
       const lost = spec.lost ?? (spec.reducer ? undefined : replacedReducer(run, entry, key, read));
       const declaration = declare(spec.definition);
-      schema.fields.set(key, { ...withoutUndefinedStart(spec), lost, declaration });
+      schema.fields.set(key, { ...withoutUndefinedStart(spec), lost, declaration, key: entry.key });
       if (spec.flaw && others.length === 0) schema.faults.push(fieldFault(key, spec.flaw, place));
     } else {
       schema.fields.set(key, {

@@ -3,6 +3,7 @@ import { callValue } from "../../evaluate/calls";
 import { identityOf } from "../../evaluate/choice";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { listOf, newList } from "../../evaluate/lists";
+import { getMember } from "../../evaluate/members";
 import { objectOf } from "../../evaluate/objects";
 import { presentAlternatives, type Shape } from "../../evaluate/shape";
 import { excerpt, spanOf } from "../../evaluate/syntax";
@@ -19,7 +20,7 @@ import type { Literal } from "../../model/term";
 import type { Written } from "../arguments";
 import { LibraryReducer, type ReducerSource } from "./field-spec";
 import { kindOf } from "./field-type";
-import { collectionOf, sampleOf } from "./samples";
+import { collectionOf, membersOf, sampleOf } from "./samples";
 
 type Kind = Reducer["kind"];
 
@@ -80,7 +81,7 @@ class Probe {
       case "messages":
         return this.onLists() ?? "other";
       case "record":
-        return this.onRecords() ?? "other";
+        return this.onMembers(type) ?? this.onRecords() ?? "other";
       case "number":
         return this.onConstants(3, 5) ?? "other";
       case "string":
@@ -144,6 +145,28 @@ class Probe {
     const results = old && added ? this.apply(old, added) : [];
     if (results.some((result) => result.kind === "list" && result.items.length > 1)) return "merge";
     return results.length > 0 && results.every((result) => result === added) ? "newest" : undefined;
+  }
+
+  /** A record whose members are summed or appended counts a value again as a number or list does. */
+  private onMembers(type: Shape): Kind | undefined {
+    const { run } = this;
+    const members = presentAlternatives(type).flatMap((shape) => [...membersOf(shape)]);
+    const item = run.unknown();
+    const sample = (): Value => {
+      const values = members.map(([key, member]): [string, Value] => {
+        const kind = kindOf(member());
+        return [
+          key,
+          kind === "number" ? primitive(3) : kind === "list" ? listOf(run, [item]) : item,
+        ];
+      });
+      return objectOf(run, Object.fromEntries(values));
+    };
+    const [result, other] = this.apply(sample(), sample());
+    if (result?.kind !== "object" || other) return undefined;
+    const merged = members.flatMap(([key]) => run.single(getMember(run, result, key)) ?? []);
+    if (merged.some((value) => value.kind === "primitive" && value.value === 6)) return "sum";
+    return merged.some((value) => this.count(value, item) === 2) ? "append" : undefined;
   }
 
   private onRecords(): Kind | undefined {

@@ -2,8 +2,8 @@ import type ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { listOf, newList } from "../../evaluate/lists";
 import { newObject, putEntry } from "../../evaluate/objects";
-import { presentAlternatives, type Shape } from "../../evaluate/shape";
-import { certain, type ListValue, primitive, type Value } from "../../evaluate/values";
+import { itemShape, type LazyShape, presentAlternatives, type Shape } from "../../evaluate/shape";
+import { type ListValue, primitive, type Value } from "../../evaluate/values";
 
 /** Containers within containers that a sample has. */
 const DEPTH = 3;
@@ -14,6 +14,12 @@ export function collectionOf(shape: Shape): ListValue["collection"] | undefined 
   if (shape.kind === "list") return "array";
   const name = shape.kind === "named" ? shape.name : undefined;
   return name === "Set" ? "set" : name === "Map" ? "map" : undefined;
+}
+
+/** The keys of a record's type, with one that stands for those it does not list. */
+export function membersOf(shape: Shape): ReadonlyMap<string, LazyShape> {
+  if (shape.kind !== "object") return new Map();
+  return shape.rest ? new Map([...shape.members, [KEY, shape.rest]]) : shape.members;
 }
 
 /** A small value of the type. `onChange` is told of each change to it or to a container in it. */
@@ -27,14 +33,14 @@ export function sampleOf(
   if (!shape || depth >= DEPTH) return run.unknown();
   if (shape.kind !== "object") {
     const collection = collectionOf(shape);
-    const item =
-      collection === "map" ? listOf(run, [primitive(KEY), run.unknown()]) : run.unknown();
-    return Object.assign(newList(run, [certain(item)], collection), { onChange });
+    const held = sampleOf(run, itemShape(shape), onChange, depth + 1);
+    const item = collection === "map" ? listOf(run, [primitive(KEY), held]) : held;
+    // Its length is left open, since a reducer may cut only a long list.
+    const items = [{ value: item, when: true, twice: collection === "array" && run.chance() }];
+    return Object.assign(newList(run, items, collection), { onChange });
   }
   const object = newObject(run);
-  const members = new Map(shape.members);
-  if (shape.rest) members.set(KEY, shape.rest);
-  for (const [key, member] of members)
+  for (const [key, member] of membersOf(shape))
     putEntry(object, key, { when: true, value: sampleOf(run, member(), onChange, depth + 1) });
   object.onAssign = (_, assignment) => onChange(assignment);
   return object;
