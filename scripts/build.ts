@@ -1,14 +1,20 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { basename, dirname, join } from "node:path";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { FOR_NODE, FOR_SERVER } from "./bundle-options";
 
 const ROOT = join(__dirname, "..");
 
+/** Every byte of a bundle is loaded at every start, so these get files of their own. */
+const RARELY_NEEDED = ["yaml", "semver"];
+
 const BUNDLES: readonly BuildOptions[] = [
   { ...FOR_NODE, entryPoints: { superstep: "server/src/launcher/launcher.ts" } },
-  { ...FOR_SERVER, entryPoints: { main: "server/src/cli/main.ts" } },
+  analyser("server", RARELY_NEEDED),
+  // The launcher gives the other bundle to whoever asks for the language server.
+  analyser("main", [...RARELY_NEEDED, "../lsp/server"]),
+  { ...FOR_NODE, entryPoints: RARELY_NEEDED.map((name) => ({ in: name, out: name })) },
   { ...FOR_NODE, entryPoints: { client: "client/extension.ts" }, external: ["vscode"] },
   {
     platform: "browser",
@@ -17,6 +23,21 @@ const BUNDLES: readonly BuildOptions[] = [
     entryPoints: { panel: "client/panel/main.ts" },
   },
 ];
+
+function analyser(name: string, leftOut: readonly string[]): BuildOptions {
+  const leaveOut: Plugin = {
+    name: "leave-out",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /./ }, ({ path }) =>
+        leftOut.includes(path) ? { path: `./${basename(path)}.js`, external: true } : undefined,
+      ),
+  };
+  return {
+    ...FOR_SERVER,
+    entryPoints: { [name]: "server/src/cli/main.ts" },
+    plugins: [leaveOut, ...(FOR_SERVER.plugins ?? [])],
+  };
+}
 
 /** `--readable` keeps the names of functions, for profiles and stack traces. */
 async function bundle(options: BuildOptions): Promise<void> {

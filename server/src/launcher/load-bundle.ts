@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import type * as V8 from "node:v8";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { readCodeCache, writeCodeCache } from "./code-cache";
 
@@ -51,12 +51,11 @@ function cacheKeyOf(bundle: string): string {
  * serves every command and can be written at the start, before an editor has a chance to kill us.
  */
 function compileWhole(source: string, filename: string): Script {
-  const v8 = require("node:v8") as typeof V8;
-  v8.setFlagsFromString("--no-lazy");
+  setFlagsFromString("--no-lazy");
   try {
     // With the origin of a rejected attempt, V8 would hand back that attempt's lazy script.
     return new Script(source, { filename, columnOffset: -WRAPPER.length });
   } finally {
-    v8.setFlagsFromString("--lazy");
+    setFlagsFromString("--lazy");
   }
 }
