@@ -40,7 +40,8 @@ export function rank(shape: Shape, nodeSeparation: number): Ranking {
     const row = rows.get(y) ?? { y, height };
     row.height = Math.max(row.height, height);
     rows.set(y, row);
-    return { x: x - left + MARGIN, row, width, height };
+    // Dagre puts siblings in the reverse of the order in which the code adds them.
+    return { x: right - x + MARGIN, row, width, height };
   };
 
   const nodes = new Map([...placed.nodes].map(([node, at]) => [node.id, stopAt(at, node)]));
@@ -68,7 +69,7 @@ interface Placement {
 
 function runDagre(shape: Shape, nodesep: number): Placement {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ nodesep, edgesep: 10 });
+  graph.setGraph({ nodesep, edgesep: 16 });
   const placed: Placement = { nodes: new Map(), edges: new Map() };
   // Dagre keeps nodes in plain objects, so it never sees the user's names.
   const keys = new Map<string, string>();

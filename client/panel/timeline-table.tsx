@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Location } from "vscode-languageclient";
 import type { Cell, StepView } from "../../server/src/ide/graph-view";
 import { reveal, send } from "./extension-link";
@@ -14,6 +15,8 @@ interface Props {
 }
 
 type LabelOf = (node: string) => string;
+
+const MOST_LINES = 4;
 
 /** A column for each step and a row for each field. */
 export function TimelineTable({ view, playback, concerned }: Props): VNode {
@@ -102,12 +105,16 @@ export function TimelineTable({ view, playback, concerned }: Props): VNode {
   );
 }
 
+/** The header stays in view, so a wide step must not make it as high as the pane. */
 function Tasks({ step, labelOf }: { step: StepView<Location>; labelOf: LabelOf }): VNode {
+  const names = step.tasks.map(({ node, many }) => counted(labelOf(node), many));
+  const shown = firstLinesOf(names);
   return (
-    <span class="tasks">
-      {step.tasks.map(({ node, many }, index) => (
-        <span key={index}>{counted(labelOf(node), many)}</span>
+    <span class="tasks" title={names.join("\n")}>
+      {shown.map((name, index) => (
+        <span key={index}>{name}</span>
       ))}
+      {shown !== names && <span class="muted">and {names.length - shown.length} more</span>}
     </span>
   );
 }
@@ -122,6 +129,9 @@ function FieldCell({
   labelOf: LabelOf;
 }): VNode {
   const { effect, checkpoint, description, writes } = cell;
+  const [showsAll, setShowsAll] = useState(false);
+  const all = shownWrites(cell);
+  const shown = showsAll ? all : firstLinesOf(all);
   return (
     <td
       class={`${effect} holds-${checkpoint} ${tense}`}
@@ -129,7 +139,7 @@ function FieldCell({
       aria-description={description}
     >
       <div class="marks">
-        {shownWrites(cell).map((write, index) => (
+        {shown.map((write, index) => (
           <button
             key={index}
             class={[
@@ -146,12 +156,22 @@ function FieldCell({
             {counted(labelOf(write.node), write.many)}
           </button>
         ))}
+        {shown !== all && (
+          <button class="link" tabIndex={-1} onClick={() => setShowsAll(true)}>
+            and {all.length - shown.length} more
+          </button>
+        )}
         {writes.length === 0 && (effect === "initial" || effect === "expired") && (
           <span class={`mark ${effect}`} />
         )}
       </div>
     </td>
   );
+}
+
+/** All of them, or so few that a line is left to count the rest. */
+function firstLinesOf<Line>(lines: readonly Line[]): readonly Line[] {
+  return lines.length > MOST_LINES ? lines.slice(0, MOST_LINES - 1) : lines;
 }
 
 function counted(label: string, many: boolean): string {

@@ -111,6 +111,7 @@ test("a pull sees the disk as it is, without being told", async () => {
   writeFileSync(join(editor.root, "src/second.ts"), SAMPLE["src/graph.ts"]);
   expect(codesOf(await editor.pull("src/state.ts"))).toEqual(CONFLICT);
   rmSync(join(editor.root, "src/second.ts"));
+  expect(await editor.pull("src/second.ts")).toEqual([]);
   expect(await editor.pull("src/state.ts")).toEqual([]);
 });
 
@@ -157,10 +158,12 @@ test("a file that another project of the folder uses gets its findings", async (
   );
 });
 
-test("a lone file finds its project", async () => {
+test("a lone file finds its project, and follows it on disk", async () => {
   const editor = editorOn(SAMPLE, { folders: [] });
   await editor.open("src/state.ts");
-  expect(codesOf(await editor.pull("src/state.ts"))).toEqual(CONFLICT);
+  await eventually(() => expect(codesOf(editor.pushed("src/state.ts"))).toEqual(CONFLICT));
+  writeFileSync(join(editor.root, "src/graph.ts"), SAMPLE["src/graph.ts"].replace(...IN_TURN));
+  await eventually(() => expect(editor.pushed("src/state.ts")).toEqual([]));
 });
 
 test("a folder that is opened through a link keeps the client's spelling", async () => {

@@ -32,7 +32,7 @@ function actionsAt(
   { range, context }: CodeActionParams,
 ): CodeAction[] {
   const kinds: string[] = [CodeActionKind.Empty, CodeActionKind.QuickFix];
-  if (context.only && !context.only.some((kind) => kinds.includes(kind))) return [];
+  if (context?.only && !context.only.some((kind) => kinds.includes(kind))) return [];
   const { documents, workspace } = session;
   const { start, end } = documents.spanOf(file, range);
   const rank = ({ finding }: Mark): number => SEVERITIES.indexOf(finding.severity);

@@ -7,6 +7,7 @@ import {
   type WorkspaceDiagnosticReport,
   type WorkspaceFullDocumentDiagnosticReport,
 } from "vscode-languageserver/node";
+import { DISK } from "../source/file-system";
 import { Debouncer } from "./debouncer";
 import { diagnosticOf, marksIn, marksOf } from "./marks";
 import { Scanner } from "./scanner";
@@ -63,8 +64,9 @@ class Diagnostics {
   }
 
   pull(file: string): Diagnostic[] {
-    const items = this.inFile(file);
-    if (this.showsPulls && this.session.documents.versionOf(file) !== undefined) {
+    const isOpen = this.session.documents.versionOf(file) !== undefined;
+    const items = isOpen || DISK.stat(file) ? this.inFile(file) : [];
+    if (this.showsPulls && isOpen) {
       this.pulled.set(file, items);
       this.withdraw(file);
     }

@@ -57,7 +57,9 @@ export function serveFeatures(session: Session): ServerCapabilities {
   connection.onReferences(
     session.aboutFile([], (file, params) =>
       referencesAt(...at(file, params))
-        .filter(({ role }) => params.context.includeDeclaration || role !== "declaration")
+        .filter(
+          ({ role }) => params.context?.includeDeclaration !== false || role !== "declaration",
+        )
         .map(({ span }) => documents.locationOf(span)),
     ),
   );

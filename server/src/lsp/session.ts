@@ -10,6 +10,7 @@ import {
   ShowMessageNotification,
   type TextDocumentIdentifier,
 } from "vscode-languageserver/node";
+import { URI } from "vscode-uri";
 import type { ConfigError } from "../config/config";
 import { Workspace } from "../workspace/workspace";
 import { Documents } from "./documents";
@@ -29,14 +30,15 @@ export class Session {
 
   constructor(
     readonly connection: Connection,
-    { capabilities, initializationOptions, workspaceFolders, rootUri }: InitializeParams,
+    { capabilities, initializationOptions, workspaceFolders, rootUri, rootPath }: InitializeParams,
   ) {
     const options = initializationOptions as InitializationOptions | undefined;
     this.client = capabilities;
     this.hasGraphPanel = options?.graphPanel === true;
     this.documents = new Documents(connection, this.workspace, () => this.announceChange());
     const folders = workspaceFolders?.map(({ uri }) => uri) ?? [];
-    this.documents.changeFolders(folders.length === 0 && rootUri ? [rootUri] : folders, []);
+    const root = rootUri ?? (rootPath && URI.file(rootPath).toString());
+    this.documents.changeFolders(folders.length === 0 && root ? [root] : folders, []);
   }
 
   /** The listener hears of everything that can change an answer. */

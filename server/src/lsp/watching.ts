@@ -3,6 +3,7 @@ import {
   DidChangeWorkspaceFoldersNotification,
   WatchKind,
 } from "vscode-languageserver/node";
+import { isSource, isWithin } from "../source/paths";
 import type { Session } from "./session";
 
 const WATCHERS = [
@@ -28,10 +29,16 @@ export function followDisk(session: Session): void {
   };
   connection.onDidChangeWatchedFiles(({ changes }) => refresh(changes.map(({ uri }) => uri)));
   connection.onDidSaveTextDocument(({ textDocument }) => refresh([textDocument.uri]));
-  if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return poll(session, 0);
-  connection.client
-    .register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS })
-    .catch(() => poll(session, 0));
+  let isWatched = client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+  if (isWatched) {
+    connection.client
+      .register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS })
+      .catch(() => (isWatched = false));
+  }
+  // A client watches only its folders, and so not what a lone file imports.
+  const isOutside = (file: string): boolean =>
+    isSource(file) && !documents.folders.some((folder) => isWithin(file, folder));
+  poll(session, () => !isWatched || documents.openFiles.some(isOutside), 0);
 }
 
 export function followFolders(session: Session): void {
@@ -44,11 +51,11 @@ export function followFolders(session: Session): void {
   });
 }
 
-function poll(session: Session, lastCostMs: number): void {
+function poll(session: Session, isNeeded: () => boolean, lastCostMs: number): void {
   const look = (): void => {
     const start = performance.now();
-    session.workspace.refresh();
-    poll(session, performance.now() - start);
+    if (isNeeded()) session.workspace.refresh();
+    poll(session, isNeeded, performance.now() - start);
     session.noticeChange();
   };
   setTimeout(
