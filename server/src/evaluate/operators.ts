@@ -202,6 +202,14 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
           [other.kind === "unknown" ? other : run.unknown()],
           shape,
         );
-  const parts = operator === "+" ? [left, right] : operator === "-" ? [left] : undefined;
+  const parts =
+    operator === "+" ? [left, right] : operator === "-" ? partsWithout(left, right) : undefined;
   return { ...result, parts };
+}
+
+/** `a + b - a` no longer holds `a`. */
+function partsWithout(sum: Value, taken: Single): Value[] {
+  if (sum.kind !== "unknown" || taken.kind !== "unknown") return [sum];
+  if (sum.term === taken.term) return [];
+  return sum.parts?.flatMap((part) => partsWithout(part, taken)) ?? [sum];
 }

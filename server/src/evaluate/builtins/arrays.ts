@@ -20,7 +20,7 @@ import { getMember } from "../members";
 import { Builtin, builtin, lookUp } from "../natives";
 import { applyOperator, equality, truthiness } from "../operators";
 import { presentAlternatives } from "../shape";
-import { shapeOfUnknown } from "../unknowns";
+import { shapeOfUnknown, unknownMember } from "../unknowns";
 import {
   argument,
   type Call,
@@ -31,6 +31,7 @@ import {
   primitive,
   type Single,
   UNDEFINED,
+  type Unknown,
   type Value,
 } from "../values";
 import { afterManyTurns } from "../widening";
@@ -251,6 +252,9 @@ function slice(list: ListValue, call: Call): Value {
   );
   const isKnown = bounds.every((bound) => bound?.kind === "primitive");
   if (isKnown && !start && end === undefined) return newList(run, [...list.items]);
+  const [leading, ...later] = list.items;
+  if (leading?.whole && call.args.length === 1 && isLengthOf(run, argument(call, 0), leading.whole))
+    return newList(run, later);
   const exact = isKnown ? exactValues(run, list.items) : undefined;
   if (exact) return listOf(run, exact.slice(start, end));
   if (isKnown && (start === -1 || (!start && end === 1))) {
@@ -265,6 +269,12 @@ function slice(list: ListValue, call: Call): Value {
       narrowItems([{ ...item, whole: undefined }], isPrefix || run.chance()),
     ),
   );
+}
+
+/** Constants beside it are what `list?.length ?? 0` gives for a missing list. */
+function isLengthOf(run: Interpreter, count: Value, list: Unknown): boolean {
+  const { term } = unknownMember(list, "length");
+  return run.options(count).some(({ value }) => value.kind === "unknown" && value.term === term);
 }
 
 function join(list: ListValue, call: Call): Value {
