@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from "../model/collections";
 import type { Field } from "../model/field";
 import type { Graph, GraphNode } from "../model/graph";
+import { weakMemo } from "../model/memo";
 import { spanKey } from "../model/span";
 import type { Gap } from "../model/task";
 import type { Finding } from "../rules/finding";
@@ -54,12 +55,20 @@ export function findingsOf(site: Site, findings: readonly Finding[]): Finding[] 
 
 /** The fields that a node, or its router, reads and writes. */
 export function fieldsTouchedBy(site: Site, node: string): { reads: string[]; writes: string[] } {
-  const tasks = site.variants.flatMap(liveTasks).filter((task) => task.node === node);
+  const { tasksByNode, fields } = indexOf(site);
+  const tasks = tasksByNode.get(node) ?? [];
   const read = new Set(tasks.flatMap(({ reads }) => reads.map(({ field }) => field)));
   const written = new Set(tasks.flatMap(({ writes }) => writes.map(({ key }) => key)));
-  const fields = fieldsOf(site).map(({ name }) => name);
   return {
     reads: fields.filter((name) => read.has(name)),
     writes: fields.filter((name) => written.has(name)),
   };
 }
+
+const indexOf = weakMemo((site: Site) => {
+  const groups = groupBy(site.variants.flatMap(liveTasks), ({ node }) => node);
+  return {
+    tasksByNode: new Map(groups.map((tasks) => [tasks[0].node, tasks])),
+    fields: fieldsOf(site).map(({ name }) => name),
+  };
+});

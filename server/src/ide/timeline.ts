@@ -20,6 +20,9 @@ const ENDINGS: Record<PlayedRun["ending"], string> = {
   limit: "The run goes on past the steps that are shown.",
 };
 
+/** Four times the library's default recursion limit. */
+const MOST_STEPS = 100;
+
 /** The run of a finding, else the run that the picks lead to. */
 export function timelineOf<Place>(
   site: Site,
@@ -28,7 +31,9 @@ export function timelineOf<Place>(
   locate: (span: Span) => Place,
 ): Timeline<Place> {
   const graph = finding?.graph ?? fullestVariant(site);
-  const played = finding ? playFinding(graph, finding) : playRun(graph, { picks: byStep(picks) });
+  const played = finding
+    ? playFinding(graph, finding)
+    : shortened(playRun(graph, { picks: byStep(picks) }));
   const steps = withStart(graph, played);
   const cells = cellsOf({ graph, fields: fieldsOf(site), steps, finding, locate });
   return {
@@ -42,6 +47,11 @@ export function timelineOf<Place>(
     })),
     ending: ENDINGS[played.ending],
   };
+}
+
+function shortened(played: PlayedRun): PlayedRun {
+  if (played.run.length <= MOST_STEPS) return played;
+  return { ...played, run: played.run.slice(0, MOST_STEPS), ending: "limit" };
 }
 
 function fullestVariant(site: Site): Graph {

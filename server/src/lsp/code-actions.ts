@@ -7,16 +7,22 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import type { Edit, Fix } from "../fixes/fix";
-import type { RuleId } from "../rules/finding";
+import { untilChanged, weakMemo } from "../model/memo";
+import type { Finding, RuleId } from "../rules/finding";
 import { isRuleId, SEVERITIES } from "../rules/registry";
 import { diagnosticOf, type Mark, marksIn, rulePageUri } from "./marks";
 import { EXPLAIN_RULE } from "./protocol";
 import type { Session } from "./session";
 
 export function serveCodeActions(session: Session): ServerCapabilities {
-  const { connection, hasGraphPanel } = session;
+  const { connection, hasGraphPanel, workspace } = session;
+  // An editor asks again at every move of the cursor.
+  const menus = untilChanged(
+    () => workspace.revision,
+    () => weakMemo((finding: Finding) => workspace.fixesFor(finding)),
+  );
   connection.onCodeAction(
-    session.aboutFile([], (file, params) => actionsAt(session, file, params)),
+    session.aboutFile([], (file, params) => actionsAt(session, file, params, menus())),
   );
   connection.onExecuteCommand(({ arguments: [rule] = [] }) => openRulePage(session, String(rule)));
   return {
@@ -30,19 +36,20 @@ function actionsAt(
   session: Session,
   file: string,
   { range, context }: CodeActionParams,
+  fixesFor: (finding: Finding) => readonly Fix[],
 ): CodeAction[] {
   const kinds: string[] = [CodeActionKind.Empty, CodeActionKind.QuickFix];
   if (context?.only && !context.only.some((kind) => kinds.includes(kind))) return [];
   const { documents, workspace } = session;
   const { start, end } = documents.spanOf(file, range);
   const rank = ({ finding }: Mark): number => SEVERITIES.indexOf(finding.severity);
-  const marks = marksIn(file, session.workspace.checkPromptly(file).findings)
+  const marks = marksIn(file, workspace.checkPromptly(file).findings)
     .filter(({ span }) => span.start <= end && start <= span.end)
     .sort((left, right) => rank(left) - rank(right));
 
   const offers = new Map<string, { fix: Fix; diagnostics: Diagnostic[] }>();
   for (const mark of marks) {
-    for (const fix of workspace.fixesFor(mark.finding)) {
+    for (const fix of fixesFor(mark.finding)) {
       const key = JSON.stringify([fix.title, fix.edits]);
       const offer = offers.get(key) ?? { fix, diagnostics: [] };
       offer.diagnostics.push(diagnosticOf(mark, documents));

@@ -13,7 +13,7 @@ const SEVERITIES = {
 };
 
 /** Else a conflict of a thousand writers would send a million locations. */
-const MOST_OTHER_WRITES = 20;
+const MOST_WRITES = 20;
 
 /** One of the places at which a finding is underlined. */
 export interface Mark {
@@ -59,6 +59,8 @@ export function rulePageUri(rule: RuleId): string {
 function relatedTo({ finding, span }: Mark): readonly Related[] {
   const here = spanKey(span);
   if (here === spanKey(finding.span)) return finding.related;
-  const others = finding.related.filter((related) => spanKey(related.span) !== here);
-  return [{ span: finding.span, message: "Reported here" }, ...others.slice(0, MOST_OTHER_WRITES)];
+  const others = finding.related
+    .slice(0, MOST_WRITES)
+    .filter((related) => spanKey(related.span) !== here);
+  return [{ span: finding.span, message: "Reported here" }, ...others];
 }
