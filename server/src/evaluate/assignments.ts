@@ -1,12 +1,11 @@
 import ts from "typescript";
-import { and } from "../model/guard";
 import { either } from "./choice";
 import { withType } from "./declared-types";
 import { evaluate, shortCircuit } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { itemAt, itemsOf, newList } from "./lists";
 import { propertyKey } from "./literals";
-import { getComputed, setMember } from "./members";
+import { getComputed, removeMember, setMember } from "./members";
 import { copyOf, keyOptions, removeKey } from "./objects";
 import { applyOperator, equality, operatorText } from "./operators";
 import type { Binding, Scope } from "./scope";
@@ -93,13 +92,7 @@ export function deleteTarget(run: Interpreter, node: ts.DeleteExpression, scope:
   const bare = unwrap(node.expression);
   if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
     const { owner, name } = resolveTarget(run, bare, scope);
-    run.each(owner, (object) => {
-      if (object.kind !== "object") return UNDEFINED;
-      for (const { when, key } of keyOptions(run, name)) {
-        if (typeof key === "string") removeKey(object, key, and(when, run.pathSince(object.birth)));
-      }
-      return UNDEFINED;
-    });
+    removeMember(run, owner, name);
   }
   return primitive(true);
 }

@@ -4,8 +4,11 @@ import { unknownArguments } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { anyNumberOf, inserted } from "./lists";
-import { walk } from "./syntax";
+import { isStatement, walk } from "./syntax";
 import type { Call, Cause, Closure, Value } from "./values";
+
+/** Other methods that are handed an update, such as a logger's, are taken to only read it. */
+const CHANGING = /^(assign|defaults|extend|merge|set|update)/;
 
 /**
  * Unknown code may call the functions that it is given. That matters where one uses a builder, or
@@ -32,6 +35,25 @@ export function mayCallBack({ run, node, args }: Call, cause: Cause): void {
   }
 }
 
+/** A package's function that is called only for its effect may fill the object that it is given. */
+export function mayChangeArgument(
+  { run, node, args }: Call,
+  cause: Cause,
+  method: string | undefined,
+): void {
+  const [target] = args;
+  if (
+    cause.kind !== "package" ||
+    target?.kind !== "object" ||
+    target.onAssign ||
+    !isFollowed(run, target)
+  )
+    return;
+  if (!isStatement(node) || (method !== undefined && !CHANGING.test(method))) return;
+  const source = run.unknown({ ...cause, node });
+  target.open.push({ when: run.pathSince(target.birth), source, node });
+}
+
 function capturedBy({ node, scope }: Closure): Value[] {
   const names = new Set<string>();
   walk(node.body ?? node, (part) => {
@@ -41,6 +63,7 @@ function capturedBy({ node, scope }: Closure): Value[] {
 }
 
 function isFollowed(run: Interpreter, value: Value): boolean {
-  if (run.activity.taskSince === undefined) return value.kind === "native" && value.isOpen === true;
-  return (value.kind === "object" || value.kind === "list") && !run.isShared(value.birth);
+  if (value.kind === "native") return value.isOpen === true;
+  const isContainer = value.kind === "object" || value.kind === "list";
+  return isContainer && run.activity.taskSince !== undefined && !run.isShared(value.birth);
 }

@@ -2,7 +2,7 @@ import ts from "typescript";
 import { anyOf } from "../model/guard";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
-import { mayCallBack } from "./callbacks";
+import { mayCallBack, mayChangeArgument } from "./callbacks";
 import { choose } from "./choice";
 import { instantiateClass, instantiateFunction } from "./classes";
 import { withType } from "./declared-types";
@@ -98,6 +98,7 @@ export function callUnknown(callee: Unknown, method: string | undefined, call: C
   const known = run.library.unknownCall(callee, method, call);
   if (known) return known;
   mayCallBack(call, callee.cause);
+  mayChangeArgument(call, callee.cause, method);
   const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
   return { ...run.unknown({ ...callee.cause, node }, shape), from: { owner: callee, args } };
 }

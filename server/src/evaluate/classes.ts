@@ -1,5 +1,6 @@
 import ts from "typescript";
 import { type Guard, tested } from "../model/guard";
+import { type Literal } from "../model/term";
 import { callClosure, construct, valueParameters } from "./calls";
 import { valueOfType } from "./declared-types";
 import { decorate } from "./decorators";
@@ -10,6 +11,7 @@ import { propertyKey } from "./literals";
 import { getMember } from "./members";
 import { newObject, putComputed, putEntry } from "./objects";
 import { type Receiver, Scope } from "./scope";
+import { executeBody } from "./statements";
 import { declaredName, hasModifier } from "./syntax";
 import { derive } from "./unknowns";
 import {
@@ -25,6 +27,8 @@ import {
 } from "./values";
 
 const CONSTRUCTOR = "constructor";
+/** A setter is kept among the methods, under its name with this in front. */
+const SETTER = "set ";
 
 export function defineClass(
   run: Interpreter,
@@ -48,7 +52,7 @@ export function defineClass(
   for (const member of node.members) {
     const isMethod =
       ts.isMethodDeclaration(member) ||
-      ts.isGetAccessor(member) ||
+      ts.isAccessor(member) ||
       ts.isConstructorDeclaration(member);
     if (!isMethod || !member.body) continue;
     const name = member.name
@@ -56,7 +60,8 @@ export function defineClass(
       : primitive(CONSTRUCTOR);
     if (name?.kind !== "primitive") continue;
     const value = makeClosure(run, member, scope, type);
-    if (isStatic(member))
+    if (ts.isSetAccessor(member)) type.methods.set(SETTER + String(name.value), value);
+    else if (isStatic(member))
       putEntry(type.statics, String(name.value), {
         when: true,
         value,
@@ -173,6 +178,10 @@ export function findMethod(run: Interpreter, type: ClassValue, name: string): Cl
     ?.methods.get(name);
 }
 
+export function findSetter(run: Interpreter, type: ClassValue, key: Literal): Closure | undefined {
+  return findMethod(run, type, SETTER + String(key));
+}
+
 export function isInstance(run: Interpreter, value: Single, type: Single): Guard {
   if (value.kind === "unknown") {
     return type.kind === "unknown"
@@ -241,6 +250,8 @@ function initialiseFields(
   const scope = new Scope("function", type.scope, run.birth());
   scope.receiver = { self, home: type };
   for (const member of type.node.members) {
+    if (ts.isClassStaticBlockDeclaration(member) && self === type)
+      executeBody(run, member.body.statements, new Scope("function", scope, run.birth()));
     if (!ts.isPropertyDeclaration(member) || isStatic(member) !== (self === type)) continue;
     const { name, initializer } = member;
     const isInherited =

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { isRunning } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
-import { argumentsOf, isWrapper, lastName, unwrap } from "./syntax";
+import { argumentsOf, isStatement, lastName, unwrap } from "./syntax";
 import type { Call, ObjectValue, Value } from "./values";
 
 /**
@@ -94,10 +94,4 @@ function isInert(
 
 function isTemporary(expression: ts.Expression): boolean {
   return !ts.isIdentifier(expression) && !ts.isPropertyAccessExpression(expression);
-}
-
-function isStatement(node: ts.Node): boolean {
-  let { parent } = node;
-  while (isWrapper(parent) || ts.isVoidExpression(parent)) parent = parent.parent;
-  return ts.isExpressionStatement(parent);
 }

@@ -1,16 +1,19 @@
-import { and, anyOf, type Guard, or, satisfiable } from "../model/guard";
+import { and, anyOf, type Guard, or, satisfiable, tested } from "../model/guard";
+import { forgetCounters } from "./carried";
 import { firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
+import { type Binding } from "./scope";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
-import { lengthAbove, newTerm, shapeOfUnknown } from "./unknowns";
+import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
 import {
   certain,
   type Item,
   type ListValue,
   primitive,
   type Single,
+  type Symbolic,
   UNDEFINED,
   type Unknown,
   type Value,
@@ -88,6 +91,7 @@ export function forEachItem(
   run: Interpreter,
   items: readonly Item[],
   body: (item: Item, index: Value) => void,
+  carried: () => Binding[] = () => [],
 ): void {
   let counted = true;
   for (const [position, item] of items.entries()) {
@@ -96,10 +100,31 @@ export function forEachItem(
     if (item.twice === false) {
       run.under(item.when, () => body(item, counted ? primitive(position) : run.unknown()));
     } else {
-      run.under(item.when, () => run.repeat(item.twice, () => body(item, run.unknown())));
+      run.under(item.when, () => forAllTurns(run, item, body, carried()));
     }
     counted &&= item.twice === false && run.must(item.when);
   }
+}
+
+/** Where one turn steers the next, the first is evaluated apart from the others. */
+function forAllTurns(
+  run: Interpreter,
+  item: Item,
+  body: (item: Item, index: Value) => void,
+  carried: readonly Binding[],
+): void {
+  const repeat = (twice: Guard): void =>
+    run.repeat(twice, () => body(item, likeIt(run.unknown(), { distinct: true })));
+  if (carried.length === 0) return repeat(item.twice);
+  const first =
+    item.value.kind === "unknown"
+      ? likeIt(item.value, { perItem: run.repetition !== undefined })
+      : item.value;
+  body({ ...item, value: first }, run.unknown());
+  run.under(item.twice, () => {
+    forgetCounters(run, carried);
+    repeat(and(item.twice, run.chance()));
+  });
 }
 
 /** The items that an insertion made here adds to the list. */
@@ -152,6 +177,9 @@ export function lengthOf(run: Interpreter, items: readonly Item[]): Value {
   const exact = exactValues(run, items);
   if (exact) return primitive(exact.length);
   return run.lazy(() => {
+    const [only, other] = items;
+    const counted = only && !other && lengthTestedBy(only);
+    if (counted) return counted;
     const repeats = anyOf(items.map(({ twice }) => twice));
     // `atLeast[n]` is when more than `n` items are there.
     const atLeast: Guard[] = [];
@@ -167,6 +195,16 @@ export function lengthOf(run: Interpreter, items: readonly Item[]): Value {
     }));
     return firstOf([{ when: repeats, value: many }, ...options.toReversed()], primitive(0));
   });
+}
+
+/** The length of an unknown list, where the item is there exactly as often as that list is long. */
+function lengthTestedBy({ when, twice }: Item): Unknown | undefined {
+  if (typeof when === "boolean" || !when.atom.term.counts) return undefined;
+  const term = when.atom.term as Symbolic;
+  const above = (value: number): Guard => tested(term, { kind: "above", value });
+  return when === above(0) && twice === above(1)
+    ? { kind: "unknown", term, cause: DATA }
+    : undefined;
 }
 
 /** Lengths above this are unknown where some items are in doubt. */
@@ -188,7 +226,7 @@ export function withoutRepeats(run: Interpreter, items: readonly Item[]): Item[]
     else
       seen.set(value.term, {
         ...item,
-        value: { ...value, term: newTerm({ ...value.term, distinct: true }) },
+        value: likeIt(value, { distinct: true }),
       });
   }
   return [...seen.values()];

@@ -4,6 +4,7 @@ import type { Interpreter } from "./interpreter";
 import { itemsOf } from "./lists";
 import { newObject, putComputed, putEntry, spreadInto } from "./objects";
 import type { Scope } from "./scope";
+import { isFunctionNode } from "./syntax";
 import { certain, type Entry, type Item, type ObjectValue, primitive, type Value } from "./values";
 
 export function evaluateObject(
@@ -17,6 +18,7 @@ export function evaluateObject(
       spreadInto(run, object, evaluate(run, property.expression, scope), property);
     } else if (!ts.isSetAccessor(property)) {
       const { name } = property;
+      if (isFunctionNode(property)) run.made.set(node, object);
       const entry = entryOf(run, property, scope);
       if (ts.isComputedPropertyName(name))
         putComputed(run, object, propertyKey(run, name, scope), entry);

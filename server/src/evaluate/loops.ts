@@ -2,12 +2,13 @@ import ts from "typescript";
 import { and, type Guard, or } from "../model/guard";
 import { assign, declare } from "./assignments";
 import { entriesOf } from "./builtins/objects";
+import { carriedBy, forgetCounters } from "./carried";
 import { evaluate } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { forEachItem, itemsOf } from "./lists";
 import { truthiness } from "./operators";
-import { Scope } from "./scope";
+import { type Binding, Scope } from "./scope";
 import { breakable, declareVariables, execute, type Flow } from "./statements";
 
 /** Turns of `while (true)` that are followed once run-time data decides when it ends. */
@@ -40,13 +41,18 @@ function iterate(run: Interpreter, node: ts.ForInOrOfStatement, outer: Scope, tu
     ? itemsOf(run, subject)
     : entriesOf(run, subject, (key) => key);
   const { initializer } = node;
-  forEachItem(run, items, ({ value }) => {
-    const scope = new Scope("block", outer, run.birth());
-    if (!ts.isVariableDeclarationList(initializer)) assign(run, initializer, value, scope, node);
-    else
-      for (const declaration of initializer.declarations) declare(run, declaration, value, scope);
-    turn(scope);
-  });
+  forEachItem(
+    run,
+    items,
+    ({ value }) => {
+      const scope = new Scope("block", outer, run.birth());
+      if (!ts.isVariableDeclarationList(initializer)) assign(run, initializer, value, scope, node);
+      else
+        for (const declaration of initializer.declarations) declare(run, declaration, value, scope);
+      turn(scope);
+    },
+    () => carriedBy(node.statement, outer),
+  );
 }
 
 /** Unrolls the loop while the code decides its condition, then takes the rest as one repetition. */
@@ -77,21 +83,27 @@ function repeatWhile(
     if (!run.can(goesOn)) return;
     if (isEndless && uncertain >= ENDLESS_TURNS) return void (run.path = false);
     if (!run.must(goesOn) || uncertain >= LIMITS.uncertainTurns)
-      return repeatRest(run, goesOn, scope, advance);
+      return repeatRest(
+        run,
+        goesOn,
+        [...scope.bindings.values(), ...carriedBy(node.statement, outer)],
+        advance,
+      );
     const before = run.path;
     advance();
     if (run.path !== before) uncertain++;
   }
 }
 
-function repeatRest(run: Interpreter, goesOn: Guard, scope: Scope, advance: () => void): void {
+function repeatRest(
+  run: Interpreter,
+  goesOn: Guard,
+  counters: Binding[],
+  advance: () => void,
+): void {
   run.under(goesOn, () =>
     run.repeat(and(goesOn, run.chance()), () => {
-      for (const binding of scope.bindings.values()) {
-        const counter = run.single(binding.value);
-        if (counter?.kind === "primitive" && typeof counter.value === "number")
-          binding.value = run.unknown();
-      }
+      forgetCounters(run, counters);
       advance();
     }),
   );

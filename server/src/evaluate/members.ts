@@ -7,10 +7,10 @@ import { stringMember } from "./builtins/strings";
 import { objectMethod } from "./builtins/objects";
 import { callValue } from "./calls";
 import { either, firstOf } from "./choice";
-import { classMember, inheritedMember, staticsOf } from "./classes";
+import { classMember, findSetter, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
-import { ownValue, presence, putComputed } from "./objects";
+import { keyOptions, ownValue, presence, putComputed, removeKey } from "./objects";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
 import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
@@ -55,8 +55,23 @@ export function setMember(
     const object =
       target.kind === "class" || target.kind === "closure" ? staticsOf(run, target) : target;
     if (object.kind !== "object") return UNDEFINED;
+    const setter =
+      object.class && name?.kind === "primitive" && findSetter(run, object.class, name.value);
+    if (setter)
+      return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
+    return UNDEFINED;
+  });
+}
+
+/** `delete owner[key]`. */
+export function removeMember(run: Interpreter, owner: Value, key: Value): void {
+  run.each(owner, (object) => {
+    if (object.kind !== "object") return UNDEFINED;
+    for (const { when, key: name } of keyOptions(run, key)) {
+      if (typeof name === "string") removeKey(object, name, and(when, run.pathSince(object.birth)));
+    }
     return UNDEFINED;
   });
 }

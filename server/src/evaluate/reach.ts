@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { memo } from "../model/memo";
 import { callClosure, valueParameters } from "./calls";
 import { findMethod, injectedInstance, unknownArguments } from "./classes";
 import type { Interpreter } from "./interpreter";
@@ -19,6 +20,9 @@ type Holder = FunctionNode | ts.PropertyDeclaration;
  */
 export class Reacher {
   private readonly visited = new Set<ts.Node>();
+
+  /** Entering a function again would add its nodes to a shared builder a second time. */
+  private readonly builtWith = memo((_: Closure) => new Set<Value | undefined>());
 
   constructor(private readonly run: Interpreter) {}
 
@@ -48,7 +52,7 @@ export class Reacher {
       this.enter(outer, depth, () => run.made.has(type ?? holder));
     if (type && !hasModifier(holder, ts.SyntaxKind.StaticKeyword))
       this.enterMember(holder, type, depth, isReached);
-    else this.call(run.made.get(holder), type && run.made.get(type), depth);
+    else this.call(run.made.get(holder), run.made.get(holder.parent), depth);
   }
 
   /** The instances that were seen may all fail before they get there, while others would not. */
@@ -97,6 +101,8 @@ export class Reacher {
     const { run } = this;
     if (callee?.kind !== "closure" || ts.isConstructorDeclaration(callee.node)) return;
     const closure: Closure = callee;
+    if (this.builtWith(closure).has(self)) return;
+    const { effects } = run;
     const waiting = [...run.wanted].filter(([, isReached]) => !isReached);
     const activity = run.newActivity(
       "build",
@@ -106,6 +112,8 @@ export class Reacher {
     run.within(activity, () =>
       callClosure(closure, { run, node: closure.node, args: unknownArguments(run, closure), self }),
     );
+    if (run.effects !== effects && activity.troubles.length === 0)
+      this.builtWith(closure).add(self);
     // A caller that was cut short leaves its callee to be entered on its own.
     if (depth > 0 && activity.troubles.length > 0)
       for (const [call] of waiting) run.wanted.set(call, false);
@@ -121,6 +129,8 @@ function holderOf(node: ts.Node): Holder | undefined {
 
 function dependsOnCaller(holder: Holder): boolean {
   return (
-    ts.isClassLike(holder.parent) || (isFunctionNode(holder) && valueParameters(holder).length > 0)
+    ts.isClassLike(holder.parent) ||
+    ts.isMethodDeclaration(holder) ||
+    (isFunctionNode(holder) && valueParameters(holder).length > 0)
   );
 }

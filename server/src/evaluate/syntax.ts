@@ -1,5 +1,6 @@
 import ts from "typescript";
 import type { Span } from "../model/span";
+import { builtinMutators } from "./builtins/mutators";
 import type { FunctionNode } from "./values";
 
 export function spanOf(node: ts.Node): Span {
@@ -130,4 +131,26 @@ export function syntaxErrorIn(node: ts.Node): Span | undefined {
   ];
   const error = parseDiagnostics.find(({ start }) => from <= start && start <= to);
   return error && { file: source.fileName, start: error.start, end: error.start + error.length };
+}
+
+/** What the node assigns to, counts, or changes in place. */
+export function changedBy(node: ts.Node): ts.Expression | undefined {
+  if (ts.isBinaryExpression(node)) {
+    return isAssignmentOperator(node.operatorToken.kind) ? node.left : undefined;
+  }
+  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
+    const counts =
+      node.operator === ts.SyntaxKind.PlusPlusToken ||
+      node.operator === ts.SyntaxKind.MinusMinusToken;
+    return counts ? node.operand : undefined;
+  }
+  const isMutator = ts.isPropertyAccessExpression(node) && builtinMutators.has(node.name.text);
+  return isMutator ? node.expression : undefined;
+}
+
+/** Whether the expression's result is thrown away. */
+export function isStatement(node: ts.Node): boolean {
+  let { parent } = node;
+  while (isWrapper(parent) || ts.isVoidExpression(parent)) parent = parent.parent;
+  return ts.isExpressionStatement(parent);
 }

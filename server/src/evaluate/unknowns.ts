@@ -21,6 +21,11 @@ export function newTerm(parts: Omit<Symbolic, "id" | "fields"> & Partial<Symboli
   return { fields: [], ...parts, id: ++lastId };
 }
 
+/** Another value of the same kind. */
+export function likeIt(value: Unknown, changes: Pick<Symbolic, "perItem" | "distinct">): Unknown {
+  return { ...value, term: newTerm({ ...value.term, derived: undefined, ...changes }) };
+}
+
 export function shapeOfUnknown(value: Unknown): Shape {
   return value.shape?.() ?? ANY;
 }

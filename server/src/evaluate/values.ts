@@ -37,7 +37,7 @@ export interface Symbolic extends Term {
   readonly distinct?: boolean | undefined;
   /** The operation that it is the result of. */
   readonly derivation?: Derivation | undefined;
-  derived?: Map<string, Symbolic>;
+  derived?: Map<string, Symbolic> | undefined;
   readonly id: number;
 }
 

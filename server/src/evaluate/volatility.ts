@@ -1,7 +1,6 @@
 import ts from "typescript";
-import { builtinMutators } from "./builtins/mutators";
 import type { Interpreter } from "./interpreter";
-import { isAssignmentOperator, isFunctionNode, lastName, sourceOf, unwrap, walk } from "./syntax";
+import { changedBy, isFunctionNode, lastName, sourceOf, unwrap, walk } from "./syntax";
 import { either } from "./choice";
 import type { Value } from "./values";
 
@@ -43,20 +42,6 @@ function changedNamesOf(source: ts.SourceFile): ReadonlySet<string> {
   });
   changedNames.set(source, (names = found));
   return names;
-}
-
-function changedBy(node: ts.Node): ts.Expression | undefined {
-  if (ts.isBinaryExpression(node)) {
-    return isAssignmentOperator(node.operatorToken.kind) ? node.left : undefined;
-  }
-  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
-    const counts =
-      node.operator === ts.SyntaxKind.PlusPlusToken ||
-      node.operator === ts.SyntaxKind.MinusMinusToken;
-    return counts ? node.operand : undefined;
-  }
-  const isMutator = ts.isPropertyAccessExpression(node) && builtinMutators.has(node.name.text);
-  return isMutator ? node.expression : undefined;
 }
 
 /** Whether the target is changed inside a function, other than its own constructor or declarer. */

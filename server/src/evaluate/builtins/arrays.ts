@@ -1,6 +1,8 @@
 import { and, anyOf, type Guard, not, or, tested } from "../../model/guard";
 
+import { type Literal } from "../../model/term";
 import { callBack } from "../calls";
+import { carriedBy } from "../carried";
 import { booleanOf, either, firstOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import { LIMITS } from "../limits";
@@ -20,7 +22,7 @@ import { getMember } from "../members";
 import { Builtin, builtin, lookUp } from "../natives";
 import { applyOperator, equality, truthiness } from "../operators";
 import { presentAlternatives } from "../shape";
-import { shapeOfUnknown, unknownMember } from "../unknowns";
+import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
 import {
   argument,
   type Call,
@@ -45,7 +47,7 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   flatMap: (list, call) => newList(call.run, flatten(call.run, mapItems(list, call))),
   flat: (list, { run }) => newList(run, flatten(run, list.items)),
   filter: (list, call) => newList(call.run, passing(list, call)),
-  forEach: (list, call) => (mapItems(list, call), UNDEFINED),
+  forEach,
   find: (list, call) => firstOf(passing(list, call), UNDEFINED),
   findLast: (list, call) => firstOf(passing(list, call).toReversed(), UNDEFINED),
   some: (list, call) => booleanOf(anyPresent(passing(list, call))),
@@ -72,9 +74,9 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
       call.run,
       indexed(call.run, list, (index, value) => listOf(call.run, [index, value])),
     ),
-  toSorted: (list, { run }) => newList(run, [...list.items]),
+  toSorted: (list, call) => newList(call.run, sorted(list, call)),
   toReversed: (list, { run }) => newList(run, list.items.toReversed()),
-  sort: (list) => list,
+  sort: (list, call) => Object.assign(list, { items: sorted(list, call) }),
   reverse: (list) => Object.assign(list, { items: list.items.toReversed() }),
   fill: (list, call) =>
     Object.assign(list, {
@@ -113,8 +115,7 @@ export function arrayClass(): Builtin {
     members: {
       from,
       of: (call) => newList(call.run, itemsGiven(call)),
-      isArray: (call) =>
-        booleanOf(call.run.where(argument(call, 0), (value) => isArray(call.run, value))),
+      isArray: (call) => booleanOf(call.run.where(argument(call, 0), isArray)),
     },
   });
 }
@@ -123,11 +124,13 @@ export function anyPresent(items: readonly Item[]): Guard {
   return anyOf(items.map(({ when }) => when));
 }
 
-function isArray(run: Interpreter, value: Single): Guard {
+function isArray(value: Single): Guard {
   if (value.kind !== "unknown") return value.kind === "list" && value.collection === "array";
   const kinds = presentAlternatives(shapeOfUnknown(value)).map(({ kind }) => kind);
   if (kinds.every((kind) => kind === "literal" || kind === "string")) return false;
-  return kinds.every((kind) => kind === "list") ? tested(value.term) : run.chance();
+  return kinds.every((kind) => kind === "list")
+    ? tested(value.term)
+    : tested(derive(value, " is an array").term);
 }
 
 function from(call: Call): Value {
@@ -164,6 +167,17 @@ function mapItems(list: ListValue, call: Call): Item[] {
     mapped.push({ value: callBack(argument(call, 0), call, value, index, list), when, twice });
   });
   return mapped;
+}
+
+function forEach(list: ListValue, call: Call): Value {
+  const visit = argument(call, 0);
+  forEachItem(
+    call.run,
+    list.items,
+    ({ value }, index) => callBack(visit, call, value, index, list),
+    () => (visit.kind === "closure" ? carriedBy(visit.node, visit.scope) : []),
+  );
+  return UNDEFINED;
 }
 
 function passing(
@@ -242,6 +256,22 @@ function reduce(list: ListValue, call: Call): Value {
     },
   );
   return total;
+}
+
+/** Items whose order the code does not decide stay as they are. */
+function sorted({ items }: ListValue, call: Call): Item[] {
+  const { run } = call;
+  const order = argument(call, 0);
+  const constant = (value: Value): Literal => {
+    const single = run.single(value);
+    return single?.kind === "primitive" ? single.value : undefined;
+  };
+  const compare = ({ value: left }: Item, { value: right }: Item): number => {
+    if (order !== UNDEFINED) return Number(constant(callBack(order, call, left, right))) || 0;
+    const [first, second] = [String(constant(left)), String(constant(right))];
+    return first < second ? -1 : Number(first > second);
+  };
+  return items.every(({ twice }) => twice === false) ? items.toSorted(compare) : [...items];
 }
 
 function slice(list: ListValue, call: Call): Value {

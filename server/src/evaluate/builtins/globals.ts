@@ -12,6 +12,7 @@ import { arrayClass } from "./arrays";
 import { collectionClass } from "./collections";
 import { objectClass } from "./objects";
 import { promiseClass } from "./promises";
+import { reflectObject } from "./reflection";
 
 /** Deeper parts of a copy are shared with the original, which ends cycles. */
 const CLONED_DEPTH = 4;
@@ -33,6 +34,7 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
   Promise: promiseClass,
   Math: mathObject,
   JSON: jsonObject,
+  Reflect: reflectObject,
   Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
   String: () => builtin((call) => applyOperator(call.run, "+", primitive(""), argument(call, 0))),
   Number: () => builtin((call) => applyOperator(call.run, "*", argument(call, 0), primitive(1))),

@@ -1,13 +1,22 @@
-import { and } from "../../model/guard";
+import { and, exists, or } from "../../model/guard";
+import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import type { Interpreter } from "../interpreter";
-import { anyNumberOf, itemAt, itemsOf, listOf, narrowItems, newList } from "../lists";
+import { anyNumberOf, forEachItem, itemAt, itemsOf, listOf, narrowItems, newList } from "../lists";
 import { getMember, hasMember } from "../members";
 import { Builtin, builtin } from "../natives";
-import { copyOf, newObject, ownValue, presence, putComputed, spreadInto } from "../objects";
+import {
+  copyOf,
+  keyOptions,
+  newObject,
+  ownValue,
+  presence,
+  putComputed,
+  spreadInto,
+} from "../objects";
 import { lazyShape, memberShape } from "../shape";
 import { argumentsOf } from "../syntax";
-import { derive, shapeOfUnknown } from "../unknowns";
+import { derive, likeIt, shapeOfUnknown } from "../unknowns";
 import {
   argument,
   type Call,
@@ -16,8 +25,12 @@ import {
   type ObjectValue,
   type OpenPart,
   primitive,
+  type Symbolic,
+  type Unknown,
   type Value,
 } from "../values";
+import { anyPresent } from "./arrays";
+import { defineProperty } from "./reflection";
 
 type View = (key: Value, value: Value) => Value;
 
@@ -36,6 +49,8 @@ export function objectClass(): Builtin {
     members: {
       assign,
       fromEntries,
+      defineProperty,
+      groupBy,
       hasOwn,
       freeze: same,
       seal: same,
@@ -79,7 +94,15 @@ export function entriesOf(run: Interpreter, value: Value, view: View): Item[] {
 }
 
 function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: View): Item[] {
-  if (value) return [{ value: view(source, value), when, twice: false }];
+  if (value && !source.term.perItem) return [{ value: view(source, value), when, twice: false }];
+  if (value) {
+    const key = likeIt(source, { distinct: true });
+    const further = and(
+      exists(when, (term) => (term as Symbolic).perItem === true),
+      run.chance(),
+    );
+    return [{ value: view(key, value), when: or(when, further), twice: further }];
+  }
   const keys = anyNumberOf(run, derive(source, " keys"), true, () => ({ kind: "string" }));
   const held = run.unknown(
     source.cause,
@@ -105,6 +128,25 @@ function assign(call: Call): Value {
     });
     return target;
   });
+}
+
+function groupBy(call: Call): Value {
+  const { run, node } = call;
+  const groups = new Map<string | Unknown, Item[]>();
+  forEachItem(run, itemsOf(run, argument(call, 0)), (item, index) => {
+    const label = callBack(argument(call, 1), call, item.value, index);
+    for (const { when, key } of keyOptions(run, label))
+      groups.set(key, [
+        ...(groups.get(key) ?? []),
+        ...narrowItems([{ ...item, whole: undefined }], when),
+      ]);
+  });
+  const object = newObject(run, node);
+  for (const [key, items] of groups) {
+    const entry = { when: anyPresent(items), value: newList(run, items) };
+    putComputed(run, object, typeof key === "string" ? primitive(key) : key, entry);
+  }
+  return object;
 }
 
 function fromEntries(call: Call): Value {

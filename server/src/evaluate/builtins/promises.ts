@@ -49,10 +49,11 @@ function runExecutor(call: Call): Value {
   const { run, node } = call;
   const resolutions: Option[] = [];
   const birth = run.birth();
-  const resolve = builtin((resolving) => {
+  const settle = builtin((resolving) => {
     resolutions.push({ when: run.pathSince(birth), value: argument(resolving, 0) });
     return UNDEFINED;
   });
+  const resolve = Object.assign(settle, { isOpen: true });
   const executor = run.single(argument(call, 0));
   callBack(
     argument(call, 0),

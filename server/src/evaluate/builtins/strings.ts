@@ -3,12 +3,13 @@ import type { Interpreter } from "../interpreter";
 import { LIMITS } from "../limits";
 import { listOf } from "../lists";
 import { builtin } from "../natives";
-import { type Call, Native, primitive, type Primitive, type Value } from "../values";
+import { derive } from "../unknowns";
+import { argument, type Call, Native, type Primitive, primitive, type Value } from "../values";
 
 /** Methods of strings and numbers that depend on nothing but their operands. */
 export const PURE_METHODS: ReadonlySet<string> = new Set(
-  `at charAt concat endsWith includes indexOf lastIndexOf padEnd padStart replace replaceAll slice
-   split startsWith substring toFixed toLowerCase toString toUpperCase trim trimEnd trimStart`.split(
+  `at charAt charCodeAt concat endsWith includes indexOf lastIndexOf localeCompare padEnd padStart
+   replace replaceAll slice split startsWith substr substring toFixed toLowerCase toString toUpperCase trim trimEnd trimStart`.split(
     /\s+/,
   ),
 );
@@ -19,6 +20,24 @@ const MATCHED_LENGTH = 100;
 export class RegularExpression extends Native {
   constructor(readonly text: string) {
     super();
+  }
+
+  override member(key: string): Value | undefined {
+    return key === "test" ? builtin((call) => this.test(call)) : undefined;
+  }
+
+  private test(call: Call): Value {
+    const { run } = call;
+    return run.lazy(() =>
+      run.each(argument(call, 0), (subject) => {
+        if (subject.kind === "unknown") return derive(subject, `.match(${this.text})`);
+        const matches =
+          subject.kind === "primitive" && applyPure(subject, "search", { ...call, args: [this] });
+        return matches && matches.kind === "primitive"
+          ? primitive(matches.value !== -1)
+          : run.unknown();
+      }),
+    );
   }
 
   compileFor(subject: string): RegExp | undefined {

@@ -33,9 +33,12 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   };
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
-  if (ITERATING.has(method)) return asList();
   if (method === "run" && self.cause.specifier?.endsWith("async_hooks"))
     return callBack(argument(call, 1), call, ...call.args.slice(2));
+  // `_.map(list, use)` is a package's function and no method of a list.
+  if (call.args[1]?.kind === "closure" && call.args[0]?.kind !== "closure") return undefined;
+
+  if (ITERATING.has(method)) return asList();
   if (REORDERING.has(method))
     return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {
@@ -86,6 +89,7 @@ function pureResult(self: Unknown, method: string, call: Call): Value {
 function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   if (method === "at") return lazyShape(() => itemShape(shapeOfUnknown(self)));
   if (method === "split") return () => ({ kind: "list", item: STRING });
+  if (method === "charCodeAt" || method === "localeCompare") return undefined;
   if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
   return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
 }
