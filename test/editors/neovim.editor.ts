@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ROOT, Sandbox } from "./project";
 import { neovim } from "./tools";
 
-test("Neovim, set up as the docs say, shows a conflict and its hover and fixes it", async () => {
+test("Neovim, set up as the docs say, shows a conflict and its hover, follows edits and fixes it", async () => {
   const sandbox = new Sandbox();
   onTestFinished(() => sandbox.remove());
   sandbox.addExamples();
@@ -16,7 +16,13 @@ test("Neovim, set up as the docs say, shows a conflict and its hover and fixes i
   symlinkSync(join(ROOT, "dist/superstep.js"), sandbox.path("bin/superstep"));
 
   const start = ["--headless", "-n", "-i", "NONE", "-u", sandbox.path("init.lua")];
-  const script = ["-l", join(__dirname, "neovim.lua"), "src/state.ts", sandbox.path("seen.json")];
+  const script = [
+    "-l",
+    join(__dirname, "neovim.lua"),
+    "src/state.ts",
+    "src/nodes/research.ts",
+    sandbox.path("seen.json"),
+  ];
   await promisify(execFile)(neovim()[0], [...start, ...script], {
     cwd: sandbox.path("newsroom"),
     env: { ...sandbox.env, PATH: `${sandbox.path("bin")}${delimiter}${process.env.PATH}` },

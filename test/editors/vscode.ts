@@ -132,6 +132,9 @@ export class VsCode {
       const point = await lines.evaluateAll(pointInText, text);
       if (!point) throw new Error(`"${text}" is not on the screen in ${file}`);
       await this.page.mouse.click(point.x, point.y);
+      // A code lens that arrives meanwhile moves the lines.
+      await this.page.evaluate(() => new Promise(requestAnimationFrame));
+      if (!(await this.cursorLine(file)).includes(text)) throw new Error(`Missed "${text}"`);
     });
   }
 

@@ -31,6 +31,8 @@ export function serveDiagnostics(session: Session): ServerCapabilities {
     })),
   );
   requests.onWorkspace(session.guarded((params) => diagnostics.pullWorkspace(params)));
+  // Neovim pulls a buffer only when that buffer changes, even if it is asked to refresh.
+  if (session.clientName === "Neovim") return {};
   return {
     diagnosticProvider: {
       interFileDependencies: true,

@@ -21,6 +21,7 @@ export class Session {
   readonly workspace = new Workspace({ onConfigError: (error) => this.showConfigError(error) });
   readonly documents: Documents;
   readonly client: ClientCapabilities;
+  readonly clientName: string | undefined;
   /** Whether the client is Superstep's own extension. */
   readonly hasGraphPanel: boolean;
   settings: Settings = DEFAULT_SETTINGS;
@@ -30,10 +31,18 @@ export class Session {
 
   constructor(
     readonly connection: Connection,
-    { capabilities, initializationOptions, workspaceFolders, rootUri, rootPath }: InitializeParams,
+    {
+      capabilities,
+      clientInfo,
+      initializationOptions,
+      workspaceFolders,
+      rootUri,
+      rootPath,
+    }: InitializeParams,
   ) {
     const options = initializationOptions as InitializationOptions | undefined;
     this.client = capabilities;
+    this.clientName = clientInfo?.name;
     this.hasGraphPanel = options?.graphPanel === true;
     this.documents = new Documents(connection, this.workspace, () => this.announceChange());
     const folders = workspaceFolders?.map(({ uri }) => uri) ?? [];
