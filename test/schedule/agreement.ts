@@ -51,9 +51,21 @@ function factsOfRun({ steps, refused, waiting }: ObservedRun, joined: readonly s
       ),
     ),
     ...refused.map((field) => `conflict ${field}`),
-    ...waiting.map((join) => `stall ${join}`),
+    ...waiting.filter((join) => !isServed(join, steps)).map((join) => `stall ${join}`),
     ...joined.filter((node) => turnsOf(node).length > 1).map((node) => `repeat ${node}`),
   ];
+}
+
+/** Whether another way in ran the list edge's target after the last of its members. */
+function isServed(join: string, steps: ObservedRun["steps"]): boolean {
+  const [members = "", target] = join.split(":");
+  const lastArrival = steps.findLastIndex((step) =>
+    step.some(({ node }) => members.split("+").includes(node)),
+  );
+  return steps
+    .slice(lastArrival + 1)
+    .flat()
+    .some(({ node, sent }) => node === target && !sent);
 }
 
 /** The nodes with more than one way in. The others only repeat because one before them does. */

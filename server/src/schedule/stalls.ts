@@ -69,10 +69,10 @@ function servedFlags(target: Vertex): [Join, Flag][] {
       const served: Flag = {
         initially: false,
         after: (moment) => {
-          const runsOneOf = (nodes: readonly string[]): Guard =>
-            runsAny(moment.instances.filter(({ vertex }) => nodes.includes(vertex.task.node)));
-          const hasRun = or(isFlagged(moment, served), runsOneOf([target.task.node]));
-          return and(hasRun, not(runsOneOf(join.members)));
+          const { instances } = moment;
+          const own = instances.filter(({ vertex }) => vertex === target);
+          const members = instances.filter(({ vertex }) => join.members.includes(vertex.task.node));
+          return and(or(isFlagged(moment, served), runsAny(own)), not(runsAny(members)));
         },
       };
       return [join, served];
