@@ -162,7 +162,12 @@ function twice(name: string, state: string, graph = "State", zod?: string): Scen
     "compile({ checkpointer: new MemorySaver() })",
   );
   const source = withImports(`${state}\n${built}${TWO_RUNS}`, zod);
-  return { name, source, titles: /that appends$/, result: { notes: ["d", "a", "b", "a", "b"] } };
+  return {
+    name,
+    source,
+    titles: /that appends \(an input will be added to the default\)$/,
+    result: { notes: ["d", "a", "b", "a", "b"] },
+  };
 }
 
 const WITH_DEFAULT = 'const State = z.object({ notes: z.array(z.string()).default(["d"]) });';

@@ -65,7 +65,7 @@ describe("the menu", () => {
   });
 
   test("a reducer is not preferred where it would hide a cause that cannot be fixed", () => {
-    const node = "(state) => { const all = [{ ...state }]; return all[0]; }";
+    const node = "(state) => { const update = [{ ...state }][0]; return new Command({ update }); }";
     const source = withImports(`const State = Annotation.Root({ notes: Annotation<string[]> });
 ${steps("State", { first: '() => ({ notes: ["x"] })' }, { a: node, b: node })}`);
     const menu = menuOf(source);
@@ -85,6 +85,7 @@ export const graph = new StateGraph(State)
   .compile();`);
     const menu = menuOf({ "graph.ts": source, "package.json": manifestFor("0.2.74") });
     expect(menu.map(({ title }) => title)).toEqual([
+      expect.stringMatching(/with idle nodes after `a`$/),
       expect.stringMatching(/^Keep the newest/),
       ...DISABLING,
     ]);

@@ -1,7 +1,7 @@
 const EXPORTS = {
   "@langchain/langgraph":
     "Annotation Command END getCurrentTaskInput interrupt MemorySaver MessagesAnnotation messagesStateReducer " +
-    "MessagesZodState Overwrite ReducedValue Send START StateGraph StateSchema UntrackedValue UntrackedValueChannel",
+    "MessagesValue MessagesZodState Overwrite ReducedValue Send START StateGraph StateSchema UntrackedValue UntrackedValueChannel",
   "@langchain/langgraph/channels": "EphemeralValue LastValue",
   "@langchain/langgraph/prebuilt": "createReactAgent ToolNode",
   "@langchain/langgraph/zod": "registry withLangGraph",

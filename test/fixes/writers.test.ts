@@ -203,13 +203,27 @@ testScenarios([
       titles: /^Add a reducer .*; return only the changed keys from `last`$/,
     },
   ),
-  parallel("a reset where there is no Overwrite", ADDS, BOTH, {
-    then: "() => ({ notes: [] })",
-    version: "0.4.10",
-    preferred: false,
-    titles: /`last` will be merged too/,
-    left: ["ineffective-reset"],
-  }),
+  parallel(
+    "a reset where there is no Overwrite",
+    ADDS,
+    { notes: [] },
+    {
+      then: "() => ({ notes: [] })",
+      version: "0.4.10",
+      lacks: ["Overwrite"],
+    },
+  ),
+  parallel(
+    "a reset of a flag there",
+    "() => ({ failed: true })",
+    { failed: true },
+    {
+      then: "() => ({ failed: false })",
+      version: "0.4.10",
+      preferred: false,
+      titles: /`last` will be merged too/,
+    },
+  ),
   ...Object.entries(ZOD_STATES).map(([style, state]): Scenario => ({
     name: `a reset in ${style}`,
     source: withImports(
@@ -235,8 +249,7 @@ ${steps("State", { a: "(state) => ({ done: { ...state.done, a: true } })", b: "(
 export const input = { done: { a: false, b: false } };
 ${steps("State", { a: "(state) => ({ done: { ...state.done, a: true } })", b: "(state) => ({ done: { ...state.done, b: true } })" })}`),
     titles: /merges the keys/,
-    preferred: false,
-    result: { done: { a: false, b: true } },
+    result: { done: { a: true, b: true } },
   },
   {
     name: "a reset in legacy channels",

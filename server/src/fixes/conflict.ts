@@ -2,12 +2,13 @@ import ts from "typescript";
 import { argumentsOf } from "../evaluate/syntax";
 import type { Field } from "../model/field";
 import type { Task } from "../model/task";
+import { supports } from "../model/version";
 import type { Finding } from "../rules/finding";
 import { code } from "../rules/wording";
 import { returnOnlyChanges } from "./causes/changed-keys";
 import { isEcho } from "./causes/echo";
 import { earlyJoins, waitForBranches } from "./causes/join";
-import { deleteStaticEdges, forksIn } from "./causes/static-edge";
+import { deleteStaticEdges, type Fork, forksIn } from "./causes/static-edge";
 import { need, needKind, type Patch } from "./edit/patch";
 import { isNew, resolved } from "./edit/scope";
 import { reducerDrafts } from "./reducers/add-reducer";
@@ -22,17 +23,20 @@ export function conflictRemedies(problem: Problem, field: Field): Remedy[] {
   const writes = finding.writes ?? [];
   const run = finding.run ?? [];
   const lineage = lineageOf(finding);
-  const forks = forksIn(graph, run, lineage);
+  const forks = forksIn(graph, finding, lineage);
   const joins = earlyJoins(graph, run, lineage);
+  const unforked = (wanted: Fork["certainty"]): Remedy[] =>
+    forks
+      .filter(({ certainty }) => certainty === wanted)
+      .map((fork) => deleteStaticEdges(fork, problem));
   const causes: Remedy[] = [
     restoreReducer(problem, field),
-    ...forks.filter(({ clear }) => clear).map((fork) => [deleteStaticEdges(fork, problem)]),
+    ...unforked("clear"),
     returnOnlyChanges(writes, problem),
+    ...unforked("likely"),
     ...joins.map((node) => waitForBranches(graph, node)),
   ];
-  const guesses = forks
-    .filter(({ clear }) => !clear)
-    .map((fork) => [deleteStaticEdges(fork, problem)]);
+  const guesses = unforked("possible");
   const isRefused = finding.rule === "concurrent-write";
   if (isRefused && field.channel.reducer)
     return [...causes, ...guesses, [(patch) => mergeOverwrites(patch, finding)]];
@@ -40,6 +44,7 @@ export function conflictRemedies(problem: Problem, field: Field): Remedy[] {
   // A reducer would only hide a cause that is known and could not be fixed.
   const hidesCause =
     field.lostReducer !== undefined ||
+    (joins.length > 0 && !supports(graph.version, "defer")) ||
     writes.some((made) => made.write.carrier && isEcho(made)) ||
     !isRefused;
   const reducers = merging.map((draft) => [hidesCause ? doubtful(draft) : draft]);

@@ -3,7 +3,15 @@ import { isAssignmentOperator } from "../evaluate/syntax";
 import type { Read, Task } from "../model/task";
 import type { Patch } from "./edit/patch";
 import { referencesTo, resolved } from "./edit/scope";
-import { bare, dressed, isFallback, isMethodCall } from "./edit/syntax";
+import {
+  bare,
+  dressed,
+  isFallback,
+  isFunction,
+  isMethodCall,
+  keyOf,
+  lastName,
+} from "./edit/syntax";
 
 const MUTATORS = "push unshift splice pop shift sort reverse fill set add delete clear".split(" ");
 
@@ -36,6 +44,20 @@ export function isOneOf(uses: readonly ts.Node[], node: ts.Node): boolean {
   return isFallback(value) && isBlank(value.right) && isOneOf(uses, value.left);
 }
 
+/** In `[key]: state.x[key] + 1`, the expressions for the current value's entry under that key. */
+export function currentEntry(property: ts.PropertyAssignment, uses: readonly ts.Node[]): ts.Node[] {
+  const { name } = property;
+  const key = ts.isComputedPropertyName(name) ? name.expression.getText() : undefined;
+  return uses
+    .map((use) => dressed(isFallback(use.parent) ? use.parent : use))
+    .flatMap((record) => (isMemberOf(record, record.parent) ? record.parent : []))
+    .filter((entry) =>
+      key === undefined
+        ? lastName(entry) === keyOf(property)
+        : ts.isElementAccessExpression(entry) && entry.argumentExpression.getText() === key,
+    );
+}
+
 /** `[]`, `{}`, `0`, `""` or `false`. */
 export function isBlank(node: ts.Node): boolean {
   return /^(\[\s*\]|\{\s*\}|0|""|''|``|false)$/.test(bare(node).getText());
@@ -50,6 +72,23 @@ export function isChangedInPlace(use: ts.Node): boolean {
       return true;
   }
   return false;
+}
+
+/** The same, also through a variable that holds the value or one of its items. */
+export function isChangedThroughAlias(use: ts.Node): boolean {
+  if (isChangedInPlace(use)) return true;
+  const value = dressed(isFallback(use.parent) ? use.parent : use);
+  const { parent } = value;
+  const call = isMemberOf(value, parent) && parent.parent;
+  if (call && isMethodCall(call, "find", "at")) return isChangedThroughAlias(call);
+  const [callback] = call && isMethodCall(call, "forEach") ? call.arguments : [];
+  const holder = callback && isFunction(callback) ? callback.parameters[0] : parent;
+  const [item] =
+    ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)
+      ? parent.initializer.declarations
+      : [holder];
+  const alias = item && (ts.isVariableDeclaration(item) || ts.isParameter(item)) && item.name;
+  return !!alias && ts.isIdentifier(alias) && referencesTo(alias).some(isChangedInPlace);
 }
 
 export function isAssigned(target: ts.Node): boolean {

@@ -64,7 +64,10 @@ function placesOf(findings: readonly Finding[] = []): number {
 
 function sizeOf(findings: readonly Finding[] = []): number {
   const writes = findings.flatMap((finding) => finding.writes ?? []);
-  const parts = uniqueBy(writes, ({ task, write }) => `${task.node} ${spanKey(write.span)}`);
+  const parts = uniqueBy(
+    writes,
+    ({ task, write }) => `${task.node} ${task.sent} ${spanKey(write.span)}`,
+  );
   return placesOf(findings) + parts.length;
 }
 

@@ -29,17 +29,30 @@ export function ownCall(patch: Patch, edge: Edge, graph: Graph): MethodCall {
   );
 }
 
-/** Removes the edge's call, or its row in a table of edges. */
-export function removeEdge(patch: Patch, edge: Edge, graph: Graph): void {
-  if (patch.attempt(() => removeCall(patch, ownCall(patch, edge, graph)))) return;
-  const loop = ts.findAncestor(patch.callAt(edge.call), ts.isForOfStatement);
-  const table = needKind(loop && resolved(loop.expression), ts.isArrayLiteralExpression);
+/** Removes the edge's call, its row in a table of edges, or its link in a sequence. */
+export function removeEdge(patch: Patch, edge: Edge, graph: Graph, keepsComment = false): void {
+  if (patch.attempt(() => removeCall(patch, ownCall(patch, edge, graph), keepsComment))) return;
+  const call = patch.callAt(edge.call);
+  if (call.expression.name.text === "addSequence") return splitSequence(patch, call, edge);
+  const loop = ts.findAncestor(
+    call,
+    (it) => ts.isForOfStatement(it) || isMethodCall(it, "forEach"),
+  );
+  const rows = loop && (isMethodCall(loop) ? loop.expression : loop).expression;
+  const table = needKind(rows && resolved(rows), ts.isArrayLiteralExpression);
   const names = [...edge.from, edge.to].map(({ name }) => name);
   const row = table.elements.find((element) => {
     const cells = descendants(element, ts.isStringLiteralLike).map(({ text }) => text);
     return cells.join("\n") === names.join("\n");
   });
   patch.removedItems.add(need(row));
+}
+
+function splitSequence(patch: Patch, call: MethodCall, { to }: Edge): void {
+  const list = need(call.arguments[0]);
+  const item = need(ts.findAncestor(patch.nodeAt(to.span), ({ parent }) => parent === list));
+  const [open, close] = ts.isArrayLiteralExpression(list) ? "[]" : "{}";
+  patch.replaceRange(item, item.pos - 1, item.pos, `${close}).addSequence(${open}`);
 }
 
 /** A node's name for the code at `at`, spelt as the graph spells it where that is in scope. */

@@ -9,6 +9,7 @@ import { need, type Patch } from "../edit/patch";
 import type { Draft, Problem, Remedy } from "../remedy";
 import { isEcho } from "./echo";
 import { stopPassingState, stopRepeatingKey } from "./passed-state";
+import { pickChanges } from "./picked-changes";
 import { filterResult, handedBack, narrowInput, narrowOutput, subtractGiven } from "./subgraph";
 
 /** Stops the writes among these that only hand back what their task was given. */
@@ -87,8 +88,10 @@ function dropEchoes(
 function trim(patch: Patch, made: TaskWrite, problem: Problem): void {
   const [result] = handedBack([made]);
   if (result) filterResult(patch, result, problem);
-  else if (made.write.carrier) stopPassingState(patch, made, problem.graph);
-  else stopRepeatingKey(patch, made);
+  else if (!made.write.carrier) stopRepeatingKey(patch, made);
+  else if (!patch.attempt(() => stopPassingState(patch, made, problem.graph))) {
+    pickChanges(patch, made, problem.graph);
+  }
 }
 
 function namesOf(writes: readonly TaskWrite[]): string {

@@ -1,8 +1,8 @@
 import ts from "typescript";
-import { argumentsOf, hasModifier } from "../../evaluate/syntax";
+import { argumentsOf } from "../../evaluate/syntax";
 import { isBlank } from "../current-value";
 import { imported } from "../edit/imports";
-import { appendItem, insertStatementAfter } from "../edit/lists";
+import { appendItem, insertItemBefore, insertStatementAfter } from "../edit/lists";
 import { needKind, type Patch } from "../edit/patch";
 import { declarationOf, isNew, resolved, variableOf } from "../edit/scope";
 import {
@@ -11,6 +11,7 @@ import {
   completes,
   descendants,
   type FunctionNode,
+  isAsync,
   isMethodCall,
   isNullish,
   ownNodes,
@@ -49,8 +50,11 @@ function addToCommand(patch: Patch, command: ts.NewExpression, target: string): 
   const options = needKind(argumentsOf(command)[0], ts.isObjectLiteralExpression);
   if (!patch.isFirstAt(options)) return;
   const goto = propertyValue(options, "goto");
-  if (!goto) return appendItem(patch, options, `goto: ${target}`);
-  orElse(patch, goto, target);
+  const spread = options.properties.find(ts.isSpreadAssignment);
+  if (goto) orElse(patch, goto, target);
+  // A `goto` that the spread brings has to win.
+  else if (spread) insertItemBefore(patch, spread, `goto: ${target}`);
+  else appendItem(patch, options, `goto: ${target}`);
 }
 
 function wrapUpdate(
@@ -65,7 +69,7 @@ function wrapUpdate(
     return patch.replaceRange(result, result.end - 1, result.end, close);
   }
   // An async function could return the promise of an update, which `update` does not take.
-  const isPromised = ts.isCallExpression(result) && hasModifier(fn, ts.SyntaxKind.AsyncKeyword);
+  const isPromised = ts.isCallExpression(result) && isAsync(fn);
   patch.wrap(result, isPromised ? `${open}await ` : open, close);
 }
 
@@ -95,6 +99,11 @@ function listBehind(node: ts.Node): ts.Node | undefined {
 }
 
 function mayBeUnset(node: ts.Node): boolean {
+  if (ts.isElementAccessExpression(node)) return true;
+  if (ts.isPropertyAccessExpression(node)) {
+    const owner = ts.isIdentifier(node.expression) && declarationOf(node.expression);
+    return !!owner && ts.isParameter(owner.parent);
+  }
   const variable = ts.isIdentifier(node) ? declarationOf(node)?.parent : undefined;
   if (!variable || !ts.isVariableDeclaration(variable)) return false;
   if (variable.initializer) return isNullish(bare(variable.initializer));

@@ -4,7 +4,14 @@ import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import type { Task } from "../../model/task";
 import type { TaskWrite } from "../../rules/finding";
-import { isAssigned, isChangedInPlace, isMemberOf, isOneOf, usesOfField } from "../current-value";
+import {
+  isAssigned,
+  isChangedInPlace,
+  isChangedThroughAlias,
+  isMemberOf,
+  isOneOf,
+  usesOfField,
+} from "../current-value";
 import { inlineObjectText, keyText, memberText } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
 import { referencesTo } from "../edit/scope";
@@ -23,7 +30,7 @@ import {
   lastName,
   operandText,
 } from "../edit/syntax";
-import { usesFor } from "../reducers/writers";
+import { usesFor, type Writer } from "../reducers/writers";
 import { alwaysChanges, keysChangedBy } from "./echo";
 import { allowPartialResult, allowPartialValue, makePartial } from "./return-types";
 
@@ -45,6 +52,31 @@ export function stopPassingState(patch: Patch, made: TaskWrite, graph: Graph): v
   }
 }
 
+/**
+ * Takes the state's spread out of the update that a value is written in. It would hand back any
+ * input that the code does not show. Returns whether there was one.
+ */
+export function stopSpreadingBeside(patch: Patch, { value, uses, writes }: Writer): boolean {
+  const update = value && dressed(value).parent.parent;
+  const fn = update && enclosingFunction(update);
+  const [first] = update && ts.isObjectLiteralExpression(update) ? update.properties : [];
+  if (!fn || !first || !ts.isSpreadAssignment(first)) return false;
+  const states = [
+    fn.parameters[0]?.name,
+    ...uses.map((use) => ts.isPropertyAccessExpression(use) && use.expression),
+  ];
+  const isState = states.some((state) => state && state.getText() === first.expression.getText());
+  const task = need(writes[0]).task;
+  const passes = writes.every((made) =>
+    made.graph.nodes.some(({ body }) => made.write.tool ?? (body && holds(fn, body))),
+  );
+  if (!isState || !passes || changedInPlace(patch, task, first.expression).length > 0) return false;
+  return patch.attempt(() => {
+    if (patch.isFirstAt(first.expression)) takeOut(patch, first.expression, task);
+    allowPartialResult(patch, fn);
+  });
+}
+
 function takeOut(patch: Patch, state: ts.Node, task: Task): void {
   const item = ts.isSpreadAssignment(state.parent) ? state.parent : dressed(state);
   const update = isCopiedInto(item) ? item.parent : state;
@@ -57,7 +89,7 @@ function takeOut(patch: Patch, state: ts.Node, task: Task): void {
     leaveOut(
       patch,
       item,
-      changed.map((key) => propertyFrom(state, key)),
+      changed.map((key) => changeProperty(state, key, operandText(state))),
     );
     allowPartialValue(patch, update);
   }
@@ -68,7 +100,7 @@ export function stopRepeatingKey(patch: Patch, made: TaskWrite): void {
   const key = patch.nodeAt(made.write.span);
   const property = ts.isObjectLiteralElementLike(key) ? key : key.parent;
   const uses = usesFor(patch, made);
-  need(!uses.some(isChangedInPlace) && ts.isObjectLiteralExpression(property.parent));
+  need(!uses.some(isChangedThroughAlias) && ts.isObjectLiteralExpression(property.parent));
   if (!patch.isFirstAt(property)) return;
   const value = ts.isPropertyAssignment(property) ? bare(property.initializer) : key;
   const fn = enclosingFunction(property);
@@ -136,11 +168,16 @@ function changesOf(copy: Copy, name: ts.Identifier, uses: readonly ts.Node[]): s
     (key) => isOpen || given.includes(key) || assigned.includes(key),
   );
   return unique([...written, ...inPlace]).map((key) => {
-    const property = propertyFrom(name, key);
-    if (inPlace.includes(key) || given.includes(key) || alwaysChanges(task, key)) return property;
-    const [next, old] = [name, state].map((object) => memberText(name, operandText(object), key));
-    return `...(${next} !== ${old} && { ${property} })`;
+    const isSure = inPlace.includes(key) || given.includes(key) || alwaysChanges(task, key);
+    return changeProperty(name, key, name.text, isSure ? undefined : operandText(state));
   });
+}
+
+/** `key: next.key`; where the `old` state is named, only if the value differs from that one's. */
+export function changeProperty(at: ts.Node, key: string, next: string, old?: string): string {
+  const value = memberText(at, next, key);
+  const property = `${keyText(at, key)}: ${value}`;
+  return old ? `...(${value} !== ${memberText(at, old, key)} && { ${property} })` : property;
 }
 
 /** The fields that the code changes in the state object itself, and so relies on passing on. */
@@ -148,7 +185,7 @@ function changedInPlace(patch: Patch, task: Task, state: ts.Node): string[] {
   const scope = enclosingFunction(state) ?? state;
   const assigned = task.mutations.filter(({ span }) => holds(scope, span) && span.end <= state.end);
   const altered = unique(task.reads.map(({ field }) => field)).filter((field) =>
-    usesOfField(patch, task, field).some(isChangedInPlace),
+    usesOfField(patch, task, field).some(isChangedThroughAlias),
   );
   const overridden = ts.isSpreadAssignment(state.parent)
     ? state.parent.parent.properties.map(keyOf)
@@ -161,10 +198,6 @@ function memberChangedInPlace(use: ts.Node): string | undefined {
   return isMemberOf(use, use.parent) && isChangedInPlace(use.parent)
     ? lastName(use.parent)
     : undefined;
-}
-
-function propertyFrom(object: ts.Node, key: string): string {
-  return `${keyText(object, key)}: ${memberText(object, operandText(object), key)}`;
 }
 
 /** Puts the properties in place of a whole object, be it spread, copied or returned as it is. */

@@ -1,12 +1,12 @@
 import ts from "typescript";
 import { isWrapper } from "../../evaluate/syntax";
+import { definitionOf } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
-import { declarationOf } from "../edit/scope";
 import { descendants, dressed, type FunctionNode } from "../edit/syntax";
 
 /** Lets a function that was declared to return the whole state return a part of it. */
 export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
-  for (const type of resultTypes(fn)) makePartial(patch, type);
+  for (const type of resultTypes(patch, fn)) makePartial(patch, type);
 }
 
 /** The same for the casts around an update. */
@@ -24,7 +24,7 @@ export function makePartial(patch: Patch, type: ts.TypeNode): void {
   }
   const isState =
     ts.isTypeReferenceNode(type) || ts.isTypeQueryNode(type) || ts.isIntersectionTypeNode(type);
-  const isLoose = /^(Partial|Record)<|Update|Command|Send/.test(aliasTarget(type).getText());
+  const isLoose = /^(Partial|Record)<|Update|Command|Send/.test(aliasTarget(patch, type).getText());
   if (isState && !isLoose && patch.isFirstAt(type)) patch.wrap(type, "Partial<", ">");
 }
 
@@ -45,17 +45,17 @@ export function allowDestination(
   }
 }
 
-function resultTypes(fn: FunctionNode): ts.TypeNode[] {
+function resultTypes(patch: Patch, fn: FunctionNode): ts.TypeNode[] {
   const holder = dressed(fn).parent;
   const isTyped = ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder);
-  const signature = isTyped && holder.type ? aliasTarget(holder.type) : undefined;
+  const signature = isTyped && holder.type ? aliasTarget(patch, holder.type) : undefined;
   const declared = signature && ts.isFunctionTypeNode(signature) ? signature.type : undefined;
   return [fn.type, declared].filter((type) => type !== undefined);
 }
 
-/** What a type alias of the same file stands for; any other type as it is. */
-export function aliasTarget(type: ts.TypeNode): ts.TypeNode {
+/** What a type alias stands for; any other type as it is. */
+export function aliasTarget(patch: Patch, type: ts.TypeNode): ts.TypeNode {
   const name = ts.isTypeReferenceNode(type) ? type.typeName : undefined;
-  const alias = name && ts.isIdentifier(name) ? declarationOf(name)?.parent : undefined;
+  const alias = name && definitionOf(patch, name);
   return alias && ts.isTypeAliasDeclaration(alias) ? alias.type : type;
 }

@@ -1,19 +1,32 @@
 import ts from "typescript";
 import { declaredName } from "../../evaluate/syntax";
 import { unique, uniqueBy } from "../../model/collections";
-import { END, type Graph } from "../../model/graph";
+import { END, type Graph, type GraphNode } from "../../model/graph";
 import { anyOf, implies } from "../../model/guard";
 import { type Span, spanKey } from "../../model/span";
 import type { Branch, Edge, Route, Task } from "../../model/task";
+import type { Finding } from "../../rules/finding";
 import { liveTasks } from "../../rules/live-tasks";
 import { listOf, nodeName } from "../../rules/wording";
-import type { Run } from "../../schedule/run";
-import { stringText } from "../edit/layout";
+import { definingValue } from "../edit/definitions";
+import { imported } from "../edit/imports";
+import { inlineObjectText, keyText, stringText } from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { exportedName, resolved } from "../edit/scope";
-import { bare, enclosingFunction, holds, lastName, resultsOf } from "../edit/syntax";
-import type { Draft, Problem } from "../remedy";
+import { exportedName, isNew, resolved } from "../edit/scope";
+import {
+  bare,
+  completes,
+  descendants,
+  isMethodCall,
+  enclosingFunction,
+  type FunctionNode,
+  holds,
+  lastName,
+  type MethodCall,
+  resultsOf,
+} from "../edit/syntax";
+import { doubtful, type Draft, type Problem, type Remedy } from "../remedy";
 import { nodesAfter, routesFrom } from "../topology";
 import { declareEnds, nameText, nodeNamed, removeEdge } from "./builder";
 import { addGotos, orElse } from "./commands";
@@ -24,59 +37,105 @@ export interface Fork {
   readonly node: string;
   readonly edges: readonly Edge[];
   readonly choices: readonly Route[];
-  /** Whether the choice was evidently meant to take the place of the edges. */
-  readonly clear: boolean;
+  /**
+   * How sure it is that the choice was meant to take the place of the edges. A `likely` fork comes
+   * before a reducer, and a `possible` one after it. Only a `clear` one is preferred.
+   */
+  readonly certainty: "clear" | "likely" | "possible";
 }
 
-/** The forks at which the run starts one task of `lineage` by an edge and another by choice. */
-export function forksIn(graph: Graph, run: Run, lineage: ReadonlySet<Task>): Fork[] {
-  const starts = run
+/**
+ * The forks at which the run starts one task of `lineage` by an edge and another by choice, and
+ * the clear ones that lead to the writers both ways in other runs.
+ */
+export function forksIn(graph: Graph, finding: Finding, lineage: ReadonlySet<Task>): Fork[] {
+  const starts = (finding.run ?? [])
     .flat()
     .filter(({ task }) => lineage.has(task))
     .flatMap(({ startedBy }) => startedBy);
-  const choosers = starts.filter(({ route }) => !route.edge).map(({ from }) => from.node);
-  return unique(choosers).flatMap((node) => {
-    const fired = starts.flatMap(
-      ({ from, route }) => (from.node === node && route.kind === "edge" && route.edge) || [],
-    );
-    return fired.length > 0 ? (forkAt(graph, node, unique(fired)) ?? []) : [];
+  const choosers = unique(starts.filter(({ route }) => !route.edge).map(({ from }) => from.node));
+  const shown = choosers.flatMap((node) => {
+    const fired = starts.filter(({ from }) => from.node === node).map(({ route }) => route);
+    return forkAt(graph, node, staticEdges(fired)) ?? [];
   });
+  const leadsToWriter = (node: string): boolean =>
+    [node, ...nodesAfter(graph, [node])].some((each) => finding.nodes.includes(each));
+  const others = unique(graph.tasks.map(({ node }) => node))
+    .filter((node) => !shown.some((fork) => fork.node === node))
+    .flatMap((node) => {
+      const routes = routesFrom(graph, node);
+      const doubled = staticEdges(routes).filter(
+        ({ to }) => routes.some((it) => !it.edge && it.to === to.name) && leadsToWriter(to.name),
+      );
+      return forkAt(graph, node, doubled) ?? [];
+    });
+  return [...shown, ...others];
+}
+
+function staticEdges(routes: readonly Route[]): Edge[] {
+  return unique(routes.flatMap(({ kind, edge }) => (kind === "edge" && edge) || []));
 }
 
 function forkAt(graph: Graph, node: string, edges: readonly Edge[]): Fork | undefined {
+  if (edges.length === 0) return undefined;
   const choices = routesFrom(graph, node).filter(({ edge }) => !edge);
   const chosen = unique(choices.map(({ to }) => to)).filter((to) => to !== END);
   const isPartial = !alwaysChooses(graph, node);
   const byGoto = choices.some(({ kind }) => kind === "goto");
+  const canEnd = !byGoto && choices.some(({ to }) => to === END);
   const leadsTo = (from: string, to: string): boolean =>
     nodesAfter(graph, [from], ({ edge }) => !edge || !edges.includes(edge)).has(to);
   const isCovered = edges.every(
     ({ to }) => chosen.includes(to.name) || chosen.every((from) => leadsTo(from, to.name)),
   );
-  if (isCovered || (byGoto && isPartial)) return { node, edges, choices, clear: true };
+  // An edge that leaves a loop would leave it in every lap.
+  const isLoop = chosen.every((from) => from === node || leadsTo(from, node));
+  const fork = { node, edges, choices };
+  if (isCovered || (byGoto && isPartial) || (isLoop && (isPartial || canEnd))) {
+    return { ...fork, certainty: "clear" };
+  }
+  const rejoins = edges.every(({ to }) => chosen.some((from) => leadsTo(from, to.name)));
+  if (rejoins) return { ...fork, certainty: "likely" };
   // Where some node is always chosen, an edge to yet another one is a fan-out.
-  const canEnd = !byGoto && choices.some(({ to }) => to === END);
-  return isPartial || canEnd ? { node, edges, choices, clear: false } : undefined;
+  return isPartial || canEnd ? { ...fork, certainty: "possible" } : undefined;
 }
 
 /** Deletes the edges, and sends each path that relied on them to their targets. */
-export function deleteStaticEdges(fork: Fork, problem: Problem): Draft {
+export function deleteStaticEdges(fork: Fork, problem: Problem): Remedy {
+  const { node, edges } = fork;
+  const draft =
+    (expects: Patch["expects"]): Draft =>
+    (patch) =>
+      unfork(patch, fork, problem, expects);
+  // The model cannot show that a name which is read at run time is always one of the nodes.
+  const reachesTargets = draft((after) =>
+    edges.every(({ to }) => routesFrom(after, node).some((route) => route.to === to.name)),
+  );
+  return [
+    draft((after) => alwaysChooses(after, node)),
+    namesTargets(fork) ? reachesTargets : doubtful(reachesTargets),
+  ];
+}
+
+function namesTargets({ edges, choices }: Fork): boolean {
+  return edges.every(({ to }) => choices.some((route) => route.to === to.name));
+}
+
+function unfork(patch: Patch, fork: Fork, problem: Problem, expects: Patch["expects"]): string {
   const { node, edges, choices } = fork;
   const { graph } = problem;
-  return (patch) => {
-    for (const edge of edges) removeEdge(patch, edge, graph);
-    const branch = choices.find((route) => route.branch)?.branch;
-    const byGoto = choices.some(({ kind }) => kind === "goto");
-    const rerouted = byGoto
-      ? rerouteNode(patch, fork, problem)
-      : rerouteRouter(patch, fork, need(branch), problem);
-    patch.doubtful ||= !fork.clear;
-    if (rerouted) patch.expects = (after) => alwaysChooses(after, node);
-    const targets = listOf(edges.map(({ to }) => to.name));
-    const source = nodeName(node);
-    const rest = rerouted ? `, and go there where nothing else is chosen` : "";
-    return `Delete the static edge from ${source} to ${targets}, so that its ${byGoto ? "`goto`" : "router"} decides${rest}`;
-  };
+  for (const edge of edges) removeEdge(patch, edge, graph);
+  const branch = choices.find((route) => route.branch)?.branch;
+  const byGoto = choices.some(({ kind }) => kind === "goto");
+  const rerouted = byGoto
+    ? rerouteNode(patch, fork, problem)
+    : rerouteRouter(patch, fork, need(branch), problem);
+  patch.doubtful ||= fork.certainty !== "clear";
+  if (rerouted) patch.expects = expects;
+  const targets = listOf(edges.map(({ to }) => to.name));
+  const source = nodeName(node);
+  const rest = rerouted ? `, and go there where nothing else is chosen` : "";
+  return `Delete the static edge from ${source} to ${targets}, so that its ${byGoto ? "`goto`" : "router"} decides${rest}`;
 }
 
 function rerouteNode(
@@ -100,8 +159,7 @@ function rerouteNode(
     uniqueBy(ends, (end) => end.name),
   );
   if (!isPartial) return false;
-  need(isOwnCode(node.body, (each) => each.nodes.map(({ body }) => body), problem));
-  const fn = patch.functionAt(node.body);
+  const fn = chooserOf(patch, node, gotos, problem);
   const helpers = gotos
     .map(({ span }) => enclosingFunction(patch.nodeAt(span)))
     .map((it) => it && it !== fn && declaredName(it));
@@ -122,12 +180,39 @@ function rerouteNode(
   return true;
 }
 
+/** The function whose results are the node's: its own, or the one that it wraps or hands over to. */
+function chooserOf(
+  patch: Patch,
+  node: GraphNode,
+  gotos: readonly Route[],
+  problem: Problem,
+): FunctionNode {
+  const body = node.body && patch.nodeAt(node.body);
+  const isShared = !isOwnCode(node.body, (each) => each.nodes.map((it) => it.body), problem);
+  const [holder, another] = unique(gotos.map(({ span }) => enclosingFunction(patch.nodeAt(span))));
+  const isCommand = (result: ts.Node): boolean => isNew(resolved(result), "Command");
+  const results = holder ? resultsOf(holder) : [];
+  const choosesForItself =
+    holder &&
+    !another &&
+    results.some(isCommand) &&
+    (!results.every(isCommand) || completes(holder.body));
+  if (!choosesForItself || holder === body) return patch.functionAt(need(!isShared && node.body));
+  const users = problem.graph.tasks.filter(({ routes }) =>
+    routes.some(({ span }) => holds(holder, span)),
+  );
+  need(users.every((task) => task.node === node.name));
+  return holder;
+}
+
 /** A router that never names the edge's target left it to the edge, by returning `END` or nothing. */
 function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Problem): boolean {
   const { node, edges, choices } = fork;
-  const isChosen = edges.every(({ to }) => choices.some((route) => route.to === to.name));
-  const ends = !isChosen && choices.some(({ to }) => to === END);
+  const ends = !namesTargets(fork) && choices.some(({ to }) => to === END);
+  // A router that returns nothing throws, so only an empty list leads nowhere.
+  const canBeEmpty = mayReturnList(patch, branch);
   const isPartial =
+    canBeEmpty &&
     !alwaysChooses(problem.graph, node) &&
     !choices.some(({ send, to }) => send && edges.some((edge) => edge.to.name === to));
   if (!ends && !isPartial) return false;
@@ -138,6 +223,41 @@ function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Proble
     for (const end of values.filter(isEnd)) patch.replace(end, targetsText(patch, call, edges));
     return true;
   }
+  const isEdited = patch.attempt(() =>
+    editRouter(patch, fork, branch, { ends, isPartial }, problem),
+  );
+  if (!isEdited) mapEndTo(patch, call, fork, need(!isPartial && edges.length === 1 && edges[0]));
+  return true;
+}
+
+function mayReturnList(patch: Patch, { router }: Branch): boolean {
+  const isList = (node: ts.Node): node is ts.Node =>
+    ts.isArrayLiteralExpression(node) || isMethodCall(node, "map", "filter", "flatMap");
+  return descendants(definingValue(patch, patch.nodeAt(router)), isList).length > 0;
+}
+
+/** For a router that is the library's or serves others too: a path map turns its `END` elsewhere. */
+function mapEndTo(patch: Patch, call: MethodCall, { choices }: Fork, { to }: Edge): void {
+  need(choices.every(({ guessed, send }) => !guessed && !send));
+  const names = unique(choices.map((route) => route.to)).filter((name) => name !== END);
+  const pathMap = inlineObjectText([
+    ...names.map((name) => `${keyText(call, name)}: ${stringText(call, name)}`),
+    `[${imported(patch, call, "END")}]: ${nameText(patch, call, to)}`,
+  ]);
+  const given = call.arguments[2];
+  if (given) patch.replace(needKind(given, ts.isArrayLiteralExpression), pathMap);
+  else appendItem(patch, call, pathMap);
+}
+
+function editRouter(
+  patch: Patch,
+  { edges, choices }: Fork,
+  branch: Branch,
+  { ends, isPartial }: { readonly ends: boolean; readonly isPartial: boolean },
+  problem: Problem,
+): void {
+  const given = patch.callAt(branch.call).arguments[2];
+  const pathMap = given && bare(given);
   need(isOwnCode(branch.router, (each) => each.branches.map(({ router }) => router), problem));
   const router = patch.functionAt(branch.router);
   if (pathMap) addToPathMap(patch, pathMap, branch, edges);
@@ -155,7 +275,6 @@ function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Proble
       choices.map((route) => route.to),
       stringText(router, to.name),
     );
-  return true;
 }
 
 function isEnd(node: ts.Node): boolean {

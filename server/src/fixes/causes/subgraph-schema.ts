@@ -13,7 +13,7 @@ import {
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { resolved } from "../edit/scope";
-import { bare, dressed, isReference, keyOf } from "../edit/syntax";
+import { bare, dressed, isReference, keyOf, propertyNamed } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import { zodImport } from "../reducers/zod-syntax";
 
@@ -95,6 +95,13 @@ function addOption(
   const { parent } = dressed(state);
   if (ts.isObjectLiteralElementLike(parent)) return appendItem(patch, parent.parent, option);
   need(parent === site);
+  const options = argumentsOf(site)[1];
+  if (
+    options &&
+    propertyNamed(resolved(options), "input", "context", "nodes", "writer", "interrupt")
+  ) {
+    return appendItem(patch, needKind(options, ts.isObjectLiteralExpression), option);
+  }
   // Each is the spelling that every version of the library accepts for its style.
   const key = schema.style === "annotation" ? "stateSchema" : "state";
   patch.replace(state, objectText(state, [`${key}: ${state.getText()}`, option]));

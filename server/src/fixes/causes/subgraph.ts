@@ -150,7 +150,7 @@ function additionProperty(at: ts.Node, field: Field, result: string, state: stri
   const access = field.initial.kind === "default" ? "." : "?.";
   const addition =
     field.channel.reducer?.kind === "sum"
-      ? `(${total} ?? 0) - (${given} ?? 0)`
+      ? [total, given].map((it) => (access === "." ? it : `(${it} ?? 0)`)).join(" - ")
       : `${access === "." ? total : `(${total} ?? [])`}.slice(${given}${access}length)`;
   return `${keyText(at, field.name)}: ${addition}`;
 }

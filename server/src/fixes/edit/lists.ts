@@ -49,26 +49,43 @@ export function cutRemovedItems(patch: Patch): void {
   }
 }
 
-/** Takes one call out of a chain, or its statement out of the file if that is all there is to it. */
-export function removeCall(patch: Patch, call: MethodCall): void {
+/**
+ * Takes one call out of a chain, or its statement out of the file if that is all there is to it.
+ * A comment at the end of its line goes with it, unless it is to be kept.
+ */
+export function removeCall(patch: Patch, call: MethodCall, keepsComment = true): void {
   const receiver = call.expression.expression;
   const statement = isBinary(call.parent, ts.SyntaxKind.EqualsToken)
     ? call.parent.left.getText() === receiver.getText() && call.parent.parent
     : call.parent;
   if (statement && ts.isExpressionStatement(statement) && isReference(bare(receiver))) {
-    return removeStatement(patch, statement);
+    return removeStatement(patch, statement, keepsComment);
   }
   const { text } = call.getSourceFile();
   const dot = text.lastIndexOf(".", call.expression.name.getStart() - 1);
   const gap = text.slice(receiver.end, dot);
-  const end = gap.includes("\n") ? pastLineComment(call, call.end) : call.end;
+  const comment = pastLineComment(call, call.end);
+  const hasOwnLine = gap.includes("\n");
+  if (hasOwnLine && keepsComment && comment > call.end) {
+    return patch.replaceRange(call, dot, call.end, "");
+  }
+  const end = hasOwnLine ? comment : call.end;
   if (gap.trim() === "") patch.replaceRange(call, receiver.end, end, "");
   else patch.replaceRange(call, dot, pastSpace(call, end), "");
 }
 
-export function removeStatement(patch: Patch, statement: ts.Statement): void {
+export function removeStatement(patch: Patch, statement: ts.Statement, keepsComment = true): void {
   if (!("statements" in statement.parent)) return patch.replace(statement, "{}");
-  removeWithLine(patch, statement, statement.getStart(), pastLineComment(statement, statement.end));
+  const end = pastLineComment(statement, statement.end);
+  if (keepsComment && end > statement.end) {
+    return patch.replaceRange(
+      statement,
+      statement.getStart(),
+      pastSpace(statement, statement.end),
+      "",
+    );
+  }
+  removeWithLine(patch, statement, statement.getStart(), end);
 }
 
 /** Removes a stretch of text, with its line if nothing else stands on it. */

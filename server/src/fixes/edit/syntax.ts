@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { isFunctionNode, isWrapper } from "../../evaluate/syntax";
+import { hasModifier, isFunctionNode, isWrapper } from "../../evaluate/syntax";
 import type { Span } from "../../model/span";
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
@@ -178,4 +178,13 @@ export function completes(statement: ts.Node | undefined): boolean {
     descendants(statement, ts.isBreakStatement).length > 0 ||
     clauses.at(-1)?.statements.every(completes) !== false
   );
+}
+
+export function typeArgumentOf(node: ts.Node): ts.TypeNode | undefined {
+  const takesTypes = ts.isCallOrNewExpression(node) || ts.isExpressionWithTypeArguments(node);
+  return takesTypes ? node.typeArguments?.[0] : undefined;
+}
+
+export function isAsync(fn: ts.Node): boolean {
+  return hasModifier(fn, ts.SyntaxKind.AsyncKeyword);
 }

@@ -1,8 +1,8 @@
 import ts from "typescript";
 import { cutRemovedItems, removeStatement } from "./lists";
 import type { Patch } from "./patch";
-import { declarationOf, isUse, referencesTo } from "./scope";
-import { descendants, isFallback, isReference } from "./syntax";
+import { declarationOf, exportedName, isUse, referencesTo } from "./scope";
+import { bare, descendants, isFallback, isReference } from "./syntax";
 
 /** Deals with the names whose last use the patch removes, which strict compilers refuse. */
 export function tidyUnusedNames(patch: Patch): void {
@@ -96,13 +96,15 @@ function removeIfInert(patch: Patch, declaration: ts.VariableDeclaration): boole
     !statement.modifiers &&
     statement.declarationList.declarations.length === 1 &&
     declaration.initializer !== undefined &&
-    isInert(declaration.initializer);
+    isInert(bare(declaration.initializer));
   if (isRemovable) removeStatement(patch, statement);
   return isRemovable;
 }
 
 function isInert(node: ts.Node): boolean {
   if (isFallback(node)) return isInert(node.left);
-  if (ts.isCallExpression(node)) return node.expression.getText() === "require";
-  return isReference(node) || ts.isArrowFunction(node);
+  if (ts.isCallExpression(node))
+    return /^(require|getCurrentTaskInput)$/.test(exportedName(node.expression) ?? "");
+  if (ts.isArrayLiteralExpression(node)) return node.elements.every(isInert);
+  return ts.isLiteralExpression(node) || isReference(node) || ts.isArrowFunction(node);
 }

@@ -5,21 +5,27 @@ import type { Graph } from "../../model/graph";
 import { type Span, spanKey } from "../../model/span";
 import { supports } from "../../model/version";
 import { code, listOf } from "../../rules/wording";
+import { stopSpreadingBeside } from "../causes/passed-state";
 import { isBlank, usesOfField } from "../current-value";
-import { Patch } from "../edit/patch";
-import { resolved } from "../edit/scope";
-import { dressed, isFallback, keyOf } from "../edit/syntax";
+import { need, Patch } from "../edit/patch";
+import { isWritableAt, resolved } from "../edit/scope";
+import { dressed, isFallback, isTypeScript, keyOf } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import type { Draft } from "../remedy";
 import { attachReducer, type Target } from "./attach";
+import { boundedSchemas, partialSchemas } from "./bounds";
 import { type MergeKind, MERGES } from "./catalogue";
-import { mergesFor } from "./choose";
+import { kindByUse, mergesFor } from "./choose";
+import { itemKeyOf, windowOf } from "./idioms";
+import { overwriteInputs, restart } from "./start";
 import { redeclare } from "./redeclare";
 import { type Plan, reducerText } from "./reducer-text";
 import {
   type Adaptation,
   adaptWriters,
   hasRequiredKeys,
+  isOpenRecord,
+  schemaOf,
   sharersOf,
   type Writer,
   writersOf,
@@ -44,10 +50,17 @@ export function reducerDrafts(field: Field, graph: Graph, context: FixContext): 
   const reader = new Patch(context.project);
   let drafts: ReducerDrafts = { merging: [], keepNewest: [] };
   reader.attempt(() => {
-    const survey = { ...target, context, writers: writersOf(reader, target.sharers, context) };
     const declared = reader.nodeAt(target.declaration.definition).getText();
+    const survey: Survey = {
+      ...target,
+      field: /<(?!any>)|\.(?!any\(|unknown\()\w+\(/.test(declared.replace(/^\w+\.Annotation/, ""))
+        ? field
+        : withTypeByUse(reader, target),
+      context,
+      writers: writersOf(reader, target.sharers, context),
+    };
     drafts = {
-      merging: mergesFor(field, declared, survey.writers).map(
+      merging: mergesFor(survey.field, declared, survey.writers).map(
         (kind) => (patch) => addMerging(patch, survey, kind),
       ),
       keepNewest: [(patch) => keepNewest(patch, survey)],
@@ -63,16 +76,26 @@ export function targetOf(field: Field, graph: Graph, context: FixContext): Targe
   return { field, declaration, sharers: [{ graph, field }, ...others] };
 }
 
+function withTypeByUse(patch: Patch, { field, sharers }: Target): Field {
+  if (field.type.kind !== "other") return field;
+  const tasks = sharers.flatMap(({ graph }) => graph.tasks);
+  const uses = tasks.flatMap((task) => usesOfField(patch, task, field.name));
+  return { ...field, type: { ...field.type, kind: kindByUse(uses) } };
+}
+
 function addMerging(patch: Patch, survey: Survey, kind: MergeKind): string {
   const { field, writers } = survey;
-  const adaptation = adaptWriters(patch, writers, kind);
-  const overwritten = adaptation.overwriting.length > 0;
-  attachReducer(patch, survey, { ...planFor(patch, survey, kind), overwritten });
   const isCarried = writers.some(({ value }) => !value);
-  patch.certain =
-    !(isCarried && MERGES[kind].accumulates) &&
-    adaptation.unsettled.length === 0 &&
-    isContained(survey);
+  patch.certain = !(isCarried && MERGES[kind].accumulates) && isContained(survey);
+  const adaptation = adaptWriters(patch, writers, kind);
+  const trimmed = writers.filter((writer) => writer.parallel && stopSpreadingBeside(patch, writer));
+  const inputs = overwriteInputs(patch, survey, kind);
+  const start = restart(patch, survey, kind);
+  attachReducer(patch, survey, {
+    ...adaptedPlan(patch, survey, kind, adaptation),
+    overwritten: adaptation.overwriting.length > 0 || inputs.overwritten,
+  });
+  patch.certain &&= adaptation.unsettled.length === 0;
   patch.doubtful ||=
     adaptation.unsettled.length > 0 ||
     persistenceChange(field) !== "" ||
@@ -80,7 +103,7 @@ function addMerging(patch: Patch, survey: Survey, kind: MergeKind): string {
     (kind === "merge" && writeSameKey(writers));
   const verb = field.channel.reducer ? "Change the reducer of" : "Add a reducer to";
   const does = `${field.channel.reducer ? "to one that" : "that"} ${MERGES[kind].does}`;
-  return `${verb} ${code(field.name)} ${does}${persistenceChange(field)}${describe(adaptation)}`;
+  return `${verb} ${code(field.name)} ${does}${start}${persistenceChange(field)}${describe(adaptation, trimmed)}${inputs.clause}`;
 }
 
 function keepNewest(patch: Patch, survey: Survey): string {
@@ -103,6 +126,38 @@ function keepNewestInOwnSchema(patch: Patch, field: Field, graph: Graph): string
   return `Keep the newest write to ${code(field.name)} by declaring it in the state, which drops the other writes`;
 }
 
+function adaptedPlan(patch: Patch, survey: Survey, kind: MergeKind, adaptation: Adaptation): Plan {
+  const { writers, declaration, sharers } = survey;
+  const plan = planFor(patch, survey, kind);
+  const replaceable = adaptation.replacing.length > 0;
+  const checksWrites = sharers.some(({ graph }) => supports(graph.version, "stateSchema"));
+  const schema = checksWrites && adaptation.shortened.length > 0 && schemaOf(patch, declaration);
+  const isRecord = survey.field.type.kind === "record" && kind !== "map";
+  const hasFixedKeys = isRecord && hasRequiredKeys(patch, declaration);
+  return {
+    ...plan,
+    replaceable,
+    mayDefault: plan.mayDefault || replaceable,
+    window: kind === "window" ? windowText(patch, survey) : undefined,
+    itemKey: writers.map(itemKeyOf).find((key) => key !== undefined),
+    hasFixedKeys:
+      isTypeScript(patch.nodeAt(declaration.value)) && !isOpenRecord(patch, declaration),
+    schemas: !schema
+      ? undefined
+      : hasFixedKeys
+        ? partialSchemas(patch, schema)
+        : boundedSchemas(patch, schema, writers, kind),
+  };
+}
+
+/** The window moves into the reducer, so all writers have to agree on it. */
+function windowText(patch: Patch, { writers, declaration }: Survey): string {
+  const windows = writers.flatMap((writer) => windowOf(writer) ?? []);
+  const [text, another] = unique(windows.map((window) => window.getText()));
+  need(!another && windows.every((it) => isWritableAt(it, patch.nodeAt(declaration.value))));
+  return need(text);
+}
+
 function planFor(patch: Patch, survey: Survey, kind: MergeKind): Plan {
   const { field, writers } = survey;
   const writes = writers.flatMap((writer) => writer.writes);
@@ -114,7 +169,7 @@ function planFor(patch: Patch, survey: Survey, kind: MergeKind): Plan {
     nullable: field.type.optional || writesNothing,
     mayDefault:
       !field.type.optional &&
-      !(kind === "merge" && hasRequiredKeys(patch, survey.declaration)) &&
+      !(MERGES[kind].neutral === "{}" && hasRequiredKeys(patch, survey.declaration)) &&
       !isAbsenceSeen(patch, survey),
   };
 }
@@ -198,8 +253,12 @@ function persistenceChange({ channel }: Field): string {
   return isCleared ? " (it will then stay checkpointed and no longer be cleared)" : "";
 }
 
-function describe({ shortened, overwriting, unsettled }: Adaptation): string {
-  const rewritten = unique([...shortened, ...overwriting]).toSorted();
+function describe(
+  { shortened, overwriting, replacing, unsettled }: Adaptation,
+  trimmed: readonly Writer[],
+): string {
+  const spreading = trimmed.flatMap(({ writes }) => writes.map(({ task }) => task.node));
+  const rewritten = unique([...shortened, ...overwriting, ...replacing, ...spreading]).toSorted();
   const rewrites = rewritten.length > 0 ? `, and adapt the writes of ${listOf(rewritten)}` : "";
   if (unsettled.length === 0) return rewrites;
   return `${rewrites} (the writes of ${listOf(unique(unsettled))} will be merged too, and no longer replace it)`;

@@ -33,20 +33,35 @@ export function attachToZod(patch: Patch, target: ZodField, plan: Plan): void {
   if (!isZod4 && !isAtLeast(graph.version, [0, 3, 0])) {
     makeOwnCopy(patch, target, field.name);
     importForEffect(patch, schema, LANGGRAPH_ZOD);
+    if (plan.replaceable && !field.initial.kind.endsWith("default")) {
+      patch.wrap(schema, "", `.default(${neutralText(schema, plan.kind)})`);
+    }
     return chainAfter(patch, schema, `langgraph.reducer(${reducerText(patch, schema, plan)})`);
   }
   // Only the type that `withLangGraph` gives is sure to admit an `Overwrite`.
   const registers = isZod4 && !(plan.overwritten && type);
   const reducer = fittingObjectText(
     registers ? chainAnchor(schema) : schema,
-    [`fn: ${reducerText(patch, schema, plan, type)}`],
+    [
+      ...(plan.schemas ? [`schema: ${plan.schemas.part}`] : []),
+      `fn: ${reducerText(patch, schema, plan, type)}`,
+    ],
     1,
   );
   if (metadata) return setProperty(patch, metadata.object, "reducer", reducer);
   makeOwnCopy(patch, target, field.name);
   const hasDefault = field.initial.kind.endsWith("default") || defaultCall(resolved(schema));
   const initial = hasDefault ? carryDefault(patch, target, plan, type) : neutralDefault(plan, type);
-  const properties = [`reducer: ${reducer}`, ...initial];
+  attachMetadata(patch, schema, [`reducer: ${reducer}`, ...initial], registers);
+}
+
+/** Gives LangGraph the schema's metadata, with `.register` or else with `withLangGraph`. */
+export function attachMetadata(
+  patch: Patch,
+  schema: ts.Node,
+  properties: readonly string[],
+  registers: boolean,
+): void {
   if (!registers) {
     const attach = imported(patch, schema, "withLangGraph", LANGGRAPH_ZOD);
     return patch.wrap(schema, `${attach}(`, `, ${objectText(schema, properties)})`);

@@ -11,16 +11,20 @@ import { exportedName, isNew, isWritableAt } from "../edit/scope";
 import {
   bare,
   dressed,
+  enclosingFunction,
   holds,
   isFunction,
+  isReference,
   isTypeScript,
   operandText,
   propertyNamed,
   propertyValue,
+  typeArgumentOf,
 } from "../edit/syntax";
 import { attachToZod, usesAgentState } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
 import { redeclare } from "./redeclare";
+import { makeReducedValue, shapeSpread } from "./reduced-value";
 import { neutralDefault, type Plan, reducerText } from "./reducer-text";
 import type { Sharer } from "./writers";
 import { zodImport } from "./zod-syntax";
@@ -44,7 +48,7 @@ export function attachReducer(patch: Patch, target: Target, plan: Plan): void {
     case "channels":
       return attachToChannel(patch, target, plan);
     case "state-schema":
-      return attachToStateSchema(patch, value, plan);
+      return attachToStateSchema(patch, target, value, plan);
     case "zod3":
     case "zod4": {
       const isZod4 = declaration.style === "zod4";
@@ -89,17 +93,30 @@ export function ownDefinition(patch: Patch, { declaration, field, sharers }: Tar
 export function typeArgumentsFor(patch: Patch, target: Target, node: ts.Node): string {
   if (!isTypeScript(node)) return "";
   const definition = patch.nodeAt(target.declaration.definition);
-  const defined = typeArgumentOf(definition);
-  const given = (
-    defined && isWritableAt(defined, node) ? defined : typeArgumentOf(bare(node))
-  )?.getText();
+  const given = typeText(typeArgumentOf(definition), node);
   const isUseful = given !== undefined && given !== "unknown";
   return `<${isUseful ? given : LOOSE_TYPES[target.field.type.kind]}>`;
 }
 
-function typeArgumentOf(node: ts.Node): ts.TypeNode | undefined {
-  const takesTypes = ts.isCallOrNewExpression(node) || ts.isExpressionWithTypeArguments(node);
-  return takesTypes ? node.typeArguments?.[0] : undefined;
+/** The type of a definition, as the code can name it where `node` refers to that definition. */
+function typeText(defined: ts.TypeNode | undefined, node: ts.Node): string | undefined {
+  if (defined && isWritableAt(defined, node)) return defined.getText();
+  const value = bare(node);
+  if (!defined) return typeArgumentOf(value)?.getText();
+  if (isReference(value)) {
+    return ts.isCallOrNewExpression(defined.parent)
+      ? `typeof ${value.getText()}.ValueType`
+      : undefined;
+  }
+  if (!ts.isCallExpression(value) || !isReference(value.expression)) return undefined;
+  const [parameter, another] = enclosingFunction(defined)?.typeParameters ?? [];
+  const argument = typeArgumentOf(value);
+  if (!parameter || another || !argument) return undefined;
+  const isPlain = ts.isTypeReferenceNode(argument) || !/[|&]|=>/.test(argument.getText());
+  const text = isPlain ? argument.getText() : `(${argument.getText()})`;
+  return defined
+    .getText()
+    .replace(/[\p{ID_Continue}$]+/gu, (word) => (word === parameter.name.text ? text : word));
 }
 
 function attachToAnnotation(patch: Patch, target: Target, plan: Plan): void {
@@ -188,12 +205,23 @@ function hasProperties(node: ts.Node): node is ts.ObjectLiteralExpression {
   return ts.isObjectLiteralExpression(node) && node.properties.length > 0;
 }
 
-function attachToStateSchema(patch: Patch, value: ts.Node, plan: Plan): void {
-  const open = `new ${imported(patch, value, "ReducedValue")}(`;
-  const close = `, ${objectText(value, [`reducer: ${reducerText(patch, value, plan)}`])})`;
+function attachToStateSchema(
+  patch: Patch,
+  { field, sharers }: Target,
+  value: ts.Node,
+  plan: Plan,
+): void {
+  const optionsAt = (at: ts.Node): string[] => [
+    ...(plan.schemas ? [`inputSchema: ${plan.schemas.part}`] : []),
+    `reducer: ${reducerText(patch, at, plan)}`,
+  ];
   const untracked = bare(value);
-  if (isNew(untracked, "UntrackedValue")) unwrapUntracked(patch, untracked, open, close);
-  else patch.wrap(value, open, close);
+  if (isNew(untracked, "UntrackedValue")) {
+    const open = `new ${imported(patch, value, "ReducedValue")}(`;
+    return unwrapUntracked(patch, untracked, open, `, ${objectText(value, optionsAt(value))})`);
+  }
+  const spread = shapeSpread(patch, value, need(sharers[0]).graph);
+  makeReducedValue(patch, { name: field.name, value, spread }, optionsAt);
 }
 
 /** Puts `open` and `close` around the schema in place of the `UntrackedValue`. */

@@ -1,10 +1,10 @@
 import ts from "typescript";
 import { unique } from "../../model/collections";
-import type { Field } from "../../model/field";
-import { isOneOf } from "../current-value";
-import { resolved } from "../edit/scope";
-import { descendants, isBinary, isMethodCall, lastName } from "../edit/syntax";
+import type { Field, FieldType } from "../../model/field";
+import { isMemberOf } from "../current-value";
+import { dressed, isFallback, isMethodCall, lastName } from "../edit/syntax";
 import type { MergeKind } from "./catalogue";
+import { idiomOf } from "./idioms";
 import type { Writer } from "./writers";
 
 const NAME_HINTS: readonly (readonly [MergeKind, RegExp])[] = [
@@ -15,6 +15,12 @@ const NAME_HINTS: readonly (readonly [MergeKind, RegExp])[] = [
   ["and", /\b(all|ok|valid|passed|approved|safe|success|successful|healthy|compliant)\b/],
 ];
 
+/** These give nonsense for a write that was not made in their way. */
+const EXCLUSIVE: readonly MergeKind[] = ["join", "window", "sum-by-key", "append-by-key"];
+
+const LIST_METHODS =
+  /^(map|flatMap|flat|filter|forEach|join|reduce|some|every|find|sort|toSorted)$/;
+
 /**
  * The reducers that merge values of the field's type, likeliest first: the one that the writers
  * already carry out themselves, then the one that the name suggests.
@@ -22,12 +28,34 @@ const NAME_HINTS: readonly (readonly [MergeKind, RegExp])[] = [
 export function mergesFor(field: Field, declared: string, writers: readonly Writer[]): MergeKind[] {
   const words = field.name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
   const named = NAME_HINTS.filter(([, pattern]) => pattern.test(words)).map(([kind]) => kind);
-  const shown = writers.flatMap((writer) => idiomOf(writer, field) ?? []);
+  const colliding = writers.filter(({ parallel, value }) => parallel && value);
+  const shown = unique([...colliding, ...writers])
+    .flatMap((writer) => idiomOf(writer, field) ?? [])
+    .filter(
+      (kind) => !EXCLUSIVE.includes(kind) || colliding.every((it) => idiomOf(it, field) === kind),
+    );
   const { usual, rare } = mergesOfType(field, declared);
   const hinted = [...shown, ...named].filter((kind) => usual.includes(kind) || rare.includes(kind));
   // One writer that appends outweighs another that prepends or drops repeats.
-  const first = shown.includes("append") && usual[0] === "append" ? usual : [];
+  const first =
+    shown.includes("append") &&
+    !shown.includes("by-id") &&
+    !shown.includes("window") &&
+    usual[0] === "append"
+      ? usual
+      : [];
   return unique([...first, ...hinted, ...usual]);
+}
+
+/** For a field without a type, what the code that reads it takes it for. */
+export function kindByUse(uses: readonly ts.Node[]): FieldType["kind"] {
+  const values = uses.map((use) => dressed(isFallback(use.parent) ? use.parent : use));
+  const isList = (value: ts.Node): boolean =>
+    isMemberOf(value, value.parent) && LIST_METHODS.test(lastName(value.parent) ?? "");
+  if (values.some(isList)) return "list";
+  const isListed = ({ parent }: ts.Node): boolean =>
+    isMethodCall(parent, "entries", "keys", "values");
+  return values.some(isListed) ? "record" : "other";
 }
 
 function mergesOfType(field: Field, declared: string): { usual: MergeKind[]; rare: MergeKind[] } {
@@ -43,9 +71,9 @@ function mergesOfType(field: Field, declared: string): { usual: MergeKind[]; rar
       return { usual: [isNarrower ? "append" : "messages"], rare: [] };
     }
     case "list":
-      return { usual: ["append"], rare: ["prepend", "union"] };
+      return { usual: ["append"], rare: ["prepend", "union", "by-id", "window"] };
     case "record":
-      return { usual: ["merge"], rare: [] };
+      return { usual: ["merge"], rare: ["sum-by-key", "append-by-key"] };
     case "number":
       return { usual: ["sum", "maximum"], rare: ["minimum"] };
     case "boolean":
@@ -55,30 +83,4 @@ function mergesOfType(field: Field, declared: string): { usual: MergeKind[]; rar
     case "other":
       return { usual: [], rare: [] };
   }
-}
-
-/** How a writer combines the current value with its own. */
-export function idiomOf({ value, uses }: Writer, field: Field): MergeKind | undefined {
-  if (!value) return undefined;
-  const isCurrent = (node: ts.Node): boolean => isOneOf(uses, node);
-  const holdsCurrent = (node: ts.Node): boolean =>
-    descendants(node, ts.isExpression).some(isCurrent);
-  const root = resolved(value);
-  if (!holdsCurrent(root)) return undefined;
-  const sets = descendants(root, ts.isNewExpression).filter(holdsCurrent);
-  if (sets.some(({ expression }) => lastName(expression) === "Set")) return "union";
-  if (ts.isArrayLiteralExpression(root)) {
-    const index = root.elements.findIndex(
-      (it) => ts.isSpreadElement(it) && isCurrent(it.expression),
-    );
-    if (index < 0) return undefined;
-    return index > 0 && index === root.elements.length - 1 ? "prepend" : "append";
-  }
-  if (isMethodCall(root, "max")) return "maximum";
-  if (isMethodCall(root, "min")) return "minimum";
-  if (isBinary(root, ts.SyntaxKind.BarBarToken)) return "or";
-  if (isBinary(root, ts.SyntaxKind.AmpersandAmpersandToken)) return "and";
-  if (ts.isTemplateExpression(root)) return root.head.text === "" ? "join" : undefined;
-  if (!isBinary(root, ts.SyntaxKind.PlusToken, ts.SyntaxKind.MinusToken)) return undefined;
-  return field.type.kind === "string" ? "join" : "sum";
 }

@@ -1,78 +1,156 @@
 import ts from "typescript";
-import { isChangedInPlace, isOneOf } from "../current-value";
+import { currentEntry, isOneOf } from "../current-value";
 import { stringText } from "../edit/layout";
+import { removeCall } from "../edit/lists";
 import type { Patch } from "../edit/patch";
-import { freshName, isNew, referencesTo, resolved, variableOf } from "../edit/scope";
+import { freshName, isNew, resolved } from "../edit/scope";
 import {
   bare,
   choices,
   descendants,
-  dressed,
   isBinary,
   isMethodCall,
+  lastName,
   type MethodCall,
   operandText,
 } from "../edit/syntax";
+import { helperSteps, inPlaceSteps, isGrown, variableSteps } from "./indirect-delta";
 
 /** How the current value and an addition make up a written value. */
-export type Accumulation = "list" | "record" | "number" | "string";
+export type Accumulation =
+  | "list"
+  | "items" // a list whose items replace those with the same id
+  | "window" // a list that is cut to its last items
+  | "record"
+  | "record-of-numbers"
+  | "record-of-lists"
+  | "map"
+  | "number"
+  | "string";
 
 /** Edits that are made only once the whole value has been understood. */
-type Steps = (() => void)[];
+export type Steps = (() => void)[];
 
-interface Rewrite {
+export interface Rewrite {
   readonly patch: Patch;
   readonly kind: Accumulation;
   readonly uses: readonly ts.Node[];
+  /** Whether the current value may be taken off a whole that other code needs as it is. */
+  readonly subtracts: boolean;
 }
 
 /**
  * Rewrites "the current value and more" as only the more: `[...state.x, y]` becomes `[y]`.
  * Changes nothing and returns false where it cannot tell what is added.
  */
-export function writeOnlyAddition(
-  patch: Patch,
-  value: ts.Node,
-  kind: Accumulation,
-  uses: readonly ts.Node[],
-): boolean {
-  const steps = stepsFor(value, { patch, kind, uses });
+export function writeOnlyAddition(value: ts.Node, rewrite: Rewrite): boolean {
+  const steps = stepsFor(value, rewrite);
   for (const step of steps ?? []) step();
   return steps !== undefined;
 }
 
-function stepsFor(value: ts.Node, rewrite: Rewrite): Steps | undefined {
-  const steps = choices(value).map((choice) => stepsForOne(bare(choice), rewrite));
-  return steps.every((each) => each !== undefined) ? steps.flat() : undefined;
+export function stepsFor(value: ts.Node, rewrite: Rewrite): Steps | undefined {
+  const node = bare(value);
+  if (!ts.isConditionalExpression(node)) return stepsForOne(node, rewrite);
+  const mentionsCurrent = (part: ts.Node): boolean =>
+    descendants(part, ts.isExpression).some((it) => isOneOf(rewrite.uses, it));
+  // In `state.x ? [...state.x, y] : [y]`, the second choice is an addition already.
+  const carrying = choices(node).filter(
+    (choice) => mentionsCurrent(choice) || !isOneOf(rewrite.uses, testedValue(node.condition)),
+  );
+  const steps = carrying.map((choice) => stepsForOne(bare(choice), rewrite));
+  return steps.length > 0 && steps.every((each) => each !== undefined) ? steps.flat() : undefined;
+}
+
+/** The value that adds nothing. */
+export function nothingText(at: ts.Node, kind: Accumulation): string {
+  if (kind === "string") return stringText(at, "");
+  if (kind === "map") return "new Map()";
+  if (kind === "number") return "0";
+  return kind.startsWith("record") ? "{}" : "[]";
+}
+
+/** The value that an expression copies whole, as `x.slice()` and `Array.from(x)` do. */
+export function copiedValue(node: ts.Node): ts.Node | undefined {
+  if (!ts.isCallOrNewExpression(node)) return undefined;
+  const [first, second] = node.arguments ?? [];
+  if (!first) return isMethodCall(node, "slice", "concat") ? node.expression.expression : undefined;
+  const copies = ["structuredClone", "from", "Map"].includes(lastName(node.expression) ?? "");
+  return copies && !second ? first : undefined;
+}
+
+/** The `x` of a test whether there is an `x`: `!x`, `x == null`, `x?.length`. */
+function testedValue(condition: ts.Node): ts.Node {
+  const node = bare(condition);
+  if (ts.isPrefixUnaryExpression(node)) return testedValue(node.operand);
+  if (isMethodCall(node, "isArray")) return node.arguments[0] ?? node;
+  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return node.expression;
+  const isMissing = ts.isBinaryExpression(node) && /^(null|undefined)$/.test(node.right.getText());
+  return isMissing ? node.left : node;
 }
 
 function stepsForOne(node: ts.Node, rewrite: Rewrite): Steps | undefined {
   const { patch, kind, uses } = rewrite;
-  if (isOneOf(uses, node)) {
-    if (uses.some(isChangedInPlace)) return pushedSteps(node, rewrite);
-    const neutral = { list: "[]", record: "{}", number: "0", string: stringText(node, "") }[kind];
-    return [() => patch.replace(node, neutral)];
-  }
+  if (isGrown(node)) return variableSteps(node, rewrite) ?? inPlaceSteps(node, rewrite);
+  const copied = copiedValue(node);
+  if (isOneOf(uses, copied ?? node)) return [() => patch.replace(node, nothingText(node, kind))];
+  if (copied) return stepsFor(copied, rewrite);
   if (ts.isIdentifier(node)) return variableSteps(node, rewrite);
-  if (kind === "number" || kind === "string") return operatorSteps(node, rewrite);
-  const items = ts.isObjectLiteralExpression(node)
-    ? node.properties
-    : ts.isArrayLiteralExpression(node) && node.elements;
-  if (items) return spreadSteps([...items], rewrite);
-  if (isMethodCall(node, "concat")) return concatSteps(node, rewrite);
-  const copied = isMethodCall(node, "assign") ? node.arguments.slice(1) : [];
-  const current = copied.find((source) => isOneOf(uses, source));
-  return current && [() => patch.removedItems.add(current)];
+  if (ts.isObjectLiteralExpression(node)) return recordSteps(node, rewrite);
+  if (ts.isArrayLiteralExpression(node)) return spreadSteps(node.elements, rewrite);
+  if (isMethodCall(node, "concat") && kind !== "string") return concatSteps(node, rewrite);
+  if (isMethodCall(node, "set")) return stepsFor(node.expression.expression, rewrite);
+  if (isMethodCall(node, "map") && kind === "items") return changedItemSteps(node, rewrite);
+  if (isMethodCall(node, "slice") && kind === "window") {
+    const steps = stepsFor(node.expression.expression, rewrite);
+    return steps && [...steps, () => removeCall(patch, node)];
+  }
+  if (isMethodCall(node, "assign")) {
+    const current = node.arguments.slice(1).find((source) => isOneOf(uses, source));
+    return current && [() => patch.removedItems.add(current)];
+  }
+  if (ts.isCallExpression(node)) return helperSteps(node, rewrite);
+  return kind === "number" || kind === "string" ? operatorSteps(node, rewrite) : undefined;
+}
+
+function recordSteps(record: ts.ObjectLiteralExpression, rewrite: Rewrite): Steps | undefined {
+  const spread = spreadSteps(record.properties, rewrite);
+  if (rewrite.kind === "record") return spread;
+  const kind = rewrite.kind === "record-of-numbers" ? "number" : "list";
+  const entries = record.properties
+    .filter((property) => !ts.isSpreadAssignment(property))
+    .map((property) =>
+      ts.isPropertyAssignment(property)
+        ? stepsFor(property.initializer, {
+            ...rewrite,
+            kind,
+            uses: currentEntry(property, rewrite.uses),
+          })
+        : undefined,
+    );
+  return entries.every((each) => each !== undefined)
+    ? [...(spread ?? []), ...entries.flat()]
+    : undefined;
 }
 
 function spreadSteps(items: readonly ts.Node[], rewrite: Rewrite): Steps | undefined {
   for (const item of items) {
     if (!ts.isSpreadElement(item) && !ts.isSpreadAssignment(item)) continue;
-    if (isOneOf(rewrite.uses, item.expression)) return [() => rewrite.patch.removedItems.add(item)];
+    if (isOneOf(rewrite.uses, item.expression) && !isGrown(item.expression)) {
+      return [() => rewrite.patch.removedItems.add(item)];
+    }
     const inner = stepsFor(item.expression, rewrite);
     if (inner) return inner;
   }
   return undefined;
+}
+
+function changedItemSteps(call: MethodCall, { patch, uses }: Rewrite): Steps | undefined {
+  const list = call.expression.expression;
+  if (!isOneOf(uses, list)) return undefined;
+  const item = freshName("item", call);
+  const filter = `.filter((${item}) => !${operandText(list)}.includes(${item}))`;
+  return [() => patch.wrap(call, "", filter)];
 }
 
 function concatSteps(call: MethodCall, rewrite: Rewrite): Steps | undefined {
@@ -130,56 +208,4 @@ function operatorSteps(node: ts.Node, rewrite: Rewrite): Steps | undefined {
     return [() => patch.replaceRange(node, left.end, right.end, "")];
   }
   return stepsFor(left, rewrite);
-}
-
-/** A variable that serves only the write is rewritten where it is made. Any other keeps its value. */
-function variableSteps(name: ts.Identifier, rewrite: Rewrite): Steps | undefined {
-  const { patch, kind, uses } = rewrite;
-  const variable = variableOf(name);
-  if (!variable || variable.initializer.end > name.pos) return undefined;
-  const references = referencesTo(variable.name);
-  const steps = stepsFor(variable.initializer, rewrite);
-  if (!steps || references.length === 1) return steps;
-  const current = descendants(variable.initializer, ts.isExpression).find((it) =>
-    isOneOf(uses, it),
-  );
-  if (current && kind === "record") {
-    const changes = `Object.entries(${name.text}).filter(([key, value]) => value !== ${operandText(current)}?.[key])`;
-    const isFree = !["key", "value"].includes(descendants(current, ts.isIdentifier)[0]?.text ?? "");
-    return isFree ? [() => patch.replace(name, `Object.fromEntries(${changes})`)] : undefined;
-  }
-  if (!current || !references.every((use) => onlyGrows(use) || !isChangedInPlace(use)))
-    return undefined;
-  if (kind === "number") return [() => patch.wrap(name, "", ` - ${operandText(current)}`)];
-  const first =
-    ts.isArrayLiteralExpression(bare(variable.initializer)) && variable.initializer.getText();
-  if (
-    first &&
-    !/^\[\s*\.\.\.$/.test(first.slice(0, current.getStart() - variable.initializer.getStart()))
-  ) {
-    return undefined;
-  }
-  return [() => patch.wrap(name, "", `.slice(${operandText(current)}.length)`)];
-}
-
-function onlyGrows(use: ts.Node): boolean {
-  return isMethodCall(dressed(use).parent.parent, "push");
-}
-
-/** `state.x.push(y); return { x: state.x }` becomes `const added = [y]; return { x: added }`. */
-function pushedSteps(value: ts.Node, { patch, uses }: Rewrite): Steps | undefined {
-  const [use, another] = uses.filter(isChangedInPlace);
-  const call = use && dressed(use).parent.parent;
-  if (!call || another || !isMethodCall(call, "push")) return undefined;
-  const statement = call.parent;
-  const isBefore = statement.end <= value.pos && value.end <= statement.parent.end;
-  if (!ts.isExpressionStatement(statement) || !ts.isBlock(statement.parent) || !isBefore) {
-    return undefined;
-  }
-  const name = freshName("added", value);
-  return [
-    () => patch.replaceRange(call, call.getStart(), call.arguments.pos, `const ${name} = [`),
-    () => patch.replaceRange(call, call.end - 1, call.end, "]"),
-    () => patch.replace(value, name),
-  ];
 }

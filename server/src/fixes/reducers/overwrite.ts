@@ -3,17 +3,35 @@ import type { Field } from "../../model/field";
 import { aliasTarget } from "../causes/return-types";
 import { imported } from "../edit/imports";
 import type { Patch } from "../edit/patch";
-import { declarationOf } from "../edit/scope";
-import { descendants, isMethodCall, isTypeScript } from "../edit/syntax";
+import { declarationOf, resolved } from "../edit/scope";
+import { bare, choices, descendants, isMethodCall, isTypeScript, lastName } from "../edit/syntax";
 import { zodImport } from "./zod-syntax";
+
+/** How a reducer gets at the value that `replaceWithout` wraps; `undefined` for any other write. */
+export function replacementText(next: string): string {
+  return `Object(${next}).replaceWith`;
+}
+
+/** What `overwrite` does, for a version without `Overwrite`. It takes a reducer that looks for it. */
+export function replaceWithout(patch: Patch, value: ts.Node): void {
+  patch.wrap(value, "{ replaceWith: ", isTypeScript(value) ? " } as never" : " }");
+}
 
 /**
  * Makes a written value replace the field's value in spite of its reducer. `isTyped` tells whether
  * the library's type of the field admits an `Overwrite`; the channel always does.
  */
 export function overwrite(patch: Patch, value: ts.Node, isTyped: boolean): void {
-  const fits = !isTypeScript(value) || (isTyped && admitOverwrite(patch, value));
+  const fits =
+    !isTypeScript(value) || (isTyped && !mayBeUndefined(value) && admitOverwrite(patch, value));
   patch.wrap(value, `new ${imported(patch, value, "Overwrite")}(`, fits ? ")" : ") as never");
+}
+
+/** An update takes `undefined` for any key, but an `Overwrite` only where the field's type has it. */
+function mayBeUndefined(value: ts.Node): boolean {
+  return choices(resolved(value))
+    .map(bare)
+    .some((choice) => lastName(choice) === "undefined" || ts.isOptionalChain(choice));
 }
 
 /** For a field that has its reducer. With `.register`, it takes a program that imports `zod/v4`. */
@@ -37,7 +55,9 @@ function admitOverwrite(patch: Patch, value: ts.Node): boolean {
   const [partial] = partials;
   if (!partial) return /^(Promise<)?Command\b|\.Node$|^GraphNode</.test(type.getText());
   const [state] = partial.typeArguments ?? [];
-  const schema = state && /^typeof (.+)\.State$/.exec(aliasTarget(state).getText())?.[1];
+  const target = state && aliasTarget(patch, state);
+  const isInScope = target?.getSourceFile() === value.getSourceFile();
+  const schema = isInScope ? /^typeof (.+)\.State$/.exec(target.getText())?.[1] : undefined;
   if (schema === undefined || !ts.isFunctionLike(type.parent)) return false;
   if (patch.isFirstAt(partial)) patch.replace(partial, `typeof ${schema}.Update`);
   return true;

@@ -1,8 +1,15 @@
 import ts from "typescript";
 import { argumentsOf } from "../../evaluate/syntax";
+import type { LostReducer } from "../../model/field";
 import { spanKey } from "../../model/span";
 import { imported, LANGGRAPH_ZOD } from "../edit/imports";
-import { inlineObjectText, keyText, lineBreak, objectText } from "../edit/layout";
+import {
+  fittingObjectText,
+  inlineObjectText,
+  keyText,
+  lineBreak,
+  objectText,
+} from "../edit/layout";
 import {
   appendItem,
   chainAfter,
@@ -21,12 +28,14 @@ import {
   isMethodCall,
   isTypeScript,
   keyOf,
+  lastName,
   type MethodCall,
   propertyNamed,
   propertyValue,
 } from "../edit/syntax";
-import { isBlankDefault, metadataOf, movedDefault } from "./attach-zod";
+import { attachMetadata, isBlankDefault, metadataOf, movedDefault } from "./attach-zod";
 import { skippingMissing } from "./catalogue";
+import { makeReducedValue, shapeSpread } from "./reduced-value";
 import { redeclare } from "./redeclare";
 import type { Loss } from "./restore";
 import { defaultCall, outputType } from "./zod-syntax";
@@ -46,8 +55,12 @@ export function reorderCalls(patch: Patch, { lost, field }: Loss): string {
   const chain = callChain(outermostCall(offender));
   const inner =
     lost.attached && holds(offender, lost.attached) && attachmentAt(patch.nodeAt(lost.attached));
+  if (inner && isPluginCall(offender)) return swapPluginCalls(patch, inner.call, offender);
   if (!inner) {
     // The reducer is on a schema made elsewhere, which any call copies without it.
+    if (patch.attempt(() => attachAgain(patch, lost, outermostCall(offender)))) {
+      return "attach it again to the changed schema";
+    }
     const later = chain.slice(chain.indexOf(offender));
     for (const call of later) removeCall(patch, call);
     patch.doubtful = !later.every((call) => isMethodCall(call, "describe", "meta", "optional"));
@@ -56,15 +69,17 @@ export function reorderCalls(patch: Patch, { lost, field }: Loss): string {
   const later = chain.filter((call) => call.end > inner.call.end);
   const moved = later.filter((call) => !isMethodCall(call, "default"));
   const initial = later.find((call) => isMethodCall(call, "default"))?.arguments[0];
-  const keepsInitial = initial && !inner.metadata;
+  const shared = inner.metadata || isPluginCall(inner.call) ? undefined : inner.call.arguments[1];
+  const keepsInitial = initial && !inner.metadata && !shared;
   for (const call of later) removeCall(patch, call);
   for (const call of keepsInitial ? later : moved) chainBefore(patch, inner, call);
-  if (initial && inner.metadata && !propertyNamed(inner.metadata, "default")) {
+  if (initial && !keepsInitial && !propertyNamed(inner.metadata, "default")) {
     // In the metadata it is an initial value. On the schema, Zod 4 would feed it to every invoke.
     const type = isTypeScript(initial) ? outputType(inner.schema) : undefined;
-    appendItem(patch, inner.metadata, movedDefault(initial, type));
+    if (shared) patch.wrap(shared, "{ ...", `, ${movedDefault(initial, type)} }`);
+    else appendItem(patch, need(inner.metadata), movedDefault(initial, type));
   }
-  if (moved.some((call) => isMethodCall(call, "optional", "nullable", "nullish"))) {
+  if (moved.some(isLoosening)) {
     letMissingPass(
       patch,
       inner,
@@ -72,6 +87,54 @@ export function reorderCalls(patch: Patch, { lost, field }: Loss): string {
     );
   }
   return "attach it last";
+}
+
+/** Gives a schema the reducer that another one has. With `ifChanged`, only if the two differ. */
+export function attachAgain(
+  patch: Patch,
+  lost: LostReducer,
+  schema: ts.Node,
+  ifChanged = false,
+): void {
+  const within = patch.nodeAt(need(lost.attached ?? lost.reducer.span));
+  const original = need(attachmentAt(need(ts.findAncestor(within, (it) => !!attachmentAt(it)))));
+  const { call, metadata } = original;
+  const fn = need(original.fn);
+  need(!ifChanged || original.schema.getText() !== schema.getText());
+  need(!isPluginCall(call) && isWritableAt(metadata ?? fn, schema));
+  const initial = defaultCall(schema);
+  const admitsMissing = callChain(schema).some(isLoosening);
+  const type = isTypeScript(schema) ? outputType(schema) : undefined;
+  const text = admitsMissing ? passingMissing(`(${fn.getText()})`, type) : fn.getText();
+  const input = propertyNamed(propertyValue(metadata, "reducer"), "schema")?.getText() ?? [];
+  const first = initial?.arguments[0];
+  const start = first ? movedDefault(first, type) : propertyNamed(metadata, "default")?.getText();
+  if (initial) removeCall(patch, initial);
+  const reducer = fittingObjectText(schema, [input, `fn: ${text}`].flat(), 1);
+  const properties = [`reducer: ${reducer}`, ...(start ? [start] : [])];
+  attachMetadata(patch, schema, properties, isMethodCall(call, "register"));
+}
+
+/** `.langgraph.metadata()` copies the schema like any other call, so it has to come first. */
+function swapPluginCalls(patch: Patch, attaching: ts.CallExpression, later: MethodCall): string {
+  const { schema } = need(attachmentAt(attaching));
+  patch.insert(schema, schema.end, later.getSourceFile().text.slice(attaching.end, later.end));
+  patch.replaceRange(later, attaching.end, later.end, "");
+  return "attach it last";
+}
+
+function isPluginCall(call: ts.Node): boolean {
+  return isMethodCall(call) && lastName(call.expression.expression) === "langgraph";
+}
+
+function isLoosening(call: ts.Node): boolean {
+  return isMethodCall(call, "optional", "nullable", "nullish");
+}
+
+function passingMissing(fn: string, type: string | undefined): string {
+  const annotation = type ? `: ${type}` : "";
+  const body = skippingMissing("current", "next", `${fn}(current, next)`);
+  return `(current${annotation}, next${annotation})${annotation} => ${body}`;
 }
 
 export function keepObjectCallOffReducers(patch: Patch, { lost, problem, field }: Loss): string {
@@ -126,7 +189,7 @@ export function nestUnderFn(patch: Patch, { lost }: Loss): string {
   return "give it as `{ reducer: { fn } }`";
 }
 
-export function useReducedValue(patch: Patch, { lost, field }: Loss): string {
+export function useReducedValue(patch: Patch, { lost, field, problem }: Loss): string {
   if (lost.reducer.kind === "messages") {
     const value = patch.nodeAt(field.declaration?.value ?? lost.at);
     replaceMessages(patch, value, field.name, imported(patch, value, "MessagesValue"));
@@ -134,21 +197,18 @@ export function useReducedValue(patch: Patch, { lost, field }: Loss): string {
   }
   const value = patch.nodeAt(need(field.declaration).value);
   const attachment = need(attachmentAt(patch.nodeAt(lost.attached ?? lost.at)));
-  const { call, schema, fn, metadata } = attachment;
-  need(call.getSourceFile() === value.getSourceFile() && !isZodObject(value.parent.parent.parent));
+  const { schema, fn, metadata } = attachment;
+  const spread = shapeSpread(patch, value, problem.graph);
+  need([fn, metadata].every((part) => !part || isWritableAt(part, spread ?? value)));
   const inputSchema = propertyValue(propertyValue(metadata, "reducer"), "schema");
   const options = [
     `reducer: ${need(fn).getText()}`,
     ...(inputSchema ? [`inputSchema: ${inputSchema.getText()}`] : []),
   ];
-  if (holds(value, lost.attached ?? lost.at)) detach(patch, attachment);
+  if (!spread && holds(value, lost.attached ?? lost.at)) detach(patch, attachment);
   const initial = !defaultCall(schema) && propertyValue(metadata, "default");
-  const open = `new ${imported(patch, value, "ReducedValue")}(`;
-  patch.wrap(
-    value,
-    open,
-    `${initial ? `.default(${initial.getText()})` : ""}, ${objectText(value, options)})`,
-  );
+  const suffix = initial ? `.default(${initial.getText()})` : "";
+  makeReducedValue(patch, { value, spread, name: field.name }, () => options, suffix);
   return "use a `ReducedValue`";
 }
 
@@ -214,8 +274,7 @@ function chainBefore(patch: Patch, { call, schema }: Attachment, moved: MethodCa
     .getSourceFile()
     .text.slice(moved.expression.expression.end, moved.end)
     .trimStart();
-  const isPlugin = moved.expression.expression.getText().endsWith(".langgraph");
-  need(!isPlugin);
+  need(!isPluginCall(moved));
   patch.insert(
     schema,
     schema.end,
@@ -232,8 +291,7 @@ function letMissingPass(
   if (!fn || propertyNamed(propertyValue(metadata, "reducer"), "schema")) return;
   const annotation = type ? `: ${type}` : "";
   if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) {
-    const body = skippingMissing("current", "next", `${fn.getText()}(current, next)`);
-    return patch.replace(fn, `(current${annotation}, next${annotation})${annotation} => ${body}`);
+    return patch.replace(fn, passingMissing(fn.getText(), type));
   }
   const [current, next] = fn.parameters.map(({ name }) => name.getText());
   if (
@@ -257,8 +315,4 @@ function outermostCall(call: ts.Node): ts.Node {
   return isMethodCall(outer) && bare(outer.expression.expression) === call
     ? outermostCall(outer)
     : call;
-}
-
-function isZodObject(node: ts.Node): boolean {
-  return isMethodCall(node, "object", "extend");
 }

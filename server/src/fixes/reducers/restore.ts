@@ -3,13 +3,15 @@ import { argumentsOf } from "../../evaluate/syntax";
 import type { DeadField, Field, LostReducer } from "../../model/field";
 import { code } from "../../rules/wording";
 import { imported } from "../edit/imports";
-import { objectText } from "../edit/layout";
+import { fittingObjectText, objectText } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
 import { exportedName, isNew, resolved } from "../edit/scope";
 import { bare, isTypeScript, propertyValue } from "../edit/syntax";
 import type { Problem, Remedy } from "../remedy";
+import { movedDefault } from "./attach-zod";
 import { LOOSE_TYPES } from "./catalogue";
 import {
+  attachAgain,
   keepObjectCallOffReducers,
   moveToAgentSchema,
   nestUnderFn,
@@ -18,6 +20,7 @@ import {
   useLibraryRegistry,
   useReducedValue,
 } from "./restore-zod";
+import { defaultCall } from "./zod-syntax";
 
 /** A field whose reducer is not in effect. */
 export interface Loss {
@@ -84,11 +87,14 @@ function wrapInAnnotation(patch: Patch, { lost, field }: Loss): string {
   const kind = "type" in field ? field.type.kind : "other";
   const type = isTypeScript(node) && !isInferred ? `<${declared ?? LOOSE_TYPES[kind]}>` : "";
   if (options === node) patch.wrap(node, `${annotation}${type}(`, ")");
-  else
-    patch.replace(
-      node,
-      `${annotation}${type}({ reducer: ${need(propertyValue(options, "reducer")).getText()} })`,
-    );
+  else {
+    const initial = defaultCall(resolved(need(argumentsOf(node)[0])))?.arguments[0];
+    const properties = [
+      `reducer: ${need(propertyValue(options, "reducer")).getText()}`,
+      ...(initial ? [movedDefault(initial, undefined)] : []),
+    ];
+    patch.replace(node, `${annotation}${type}(${fittingObjectText(node, properties, 0)})`);
+  }
   return "declare it with `Annotation`";
 }
 
@@ -96,6 +102,11 @@ function removeLaterKey(patch: Patch, { lost }: Loss): string {
   const key = patch.nodeAt(lost.at);
   const property = ts.isObjectLiteralElementLike(key) ? key : key.parent;
   needKind(property.parent, ts.isObjectLiteralExpression);
+  // A schema that is given again can have checks of its own.
+  const value = ts.isPropertyAssignment(property) && property.initializer;
+  if (value && patch.attempt(() => attachAgain(patch, lost, value, true))) {
+    return "attach it to the key that replaces it";
+  }
   patch.removedItems.add(property);
   return "remove the key that replaces it";
 }

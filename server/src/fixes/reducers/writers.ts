@@ -3,28 +3,35 @@ import { groupBy } from "../../model/collections";
 import type { Declaration, Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
 import { spanKey } from "../../model/span";
+import type { WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
 import type { TaskWrite } from "../../rules/finding";
 import { mayHoldItems } from "../../rules/holds-items";
 import { liveWrites } from "../../rules/live-tasks";
-import { isBlank, isMemberOf, usesOfField } from "../current-value";
+import { aliasTarget } from "../causes/return-types";
+import { isMemberOf, usesOfField } from "../current-value";
+import { definingValue } from "../edit/definitions";
 import { need, type Patch } from "../edit/patch";
-import { isWritableAt, variableOf } from "../edit/scope";
+import { isUse, isWritableAt, variableOf } from "../edit/scope";
 import {
   bare,
   choices,
   descendants,
   dressed,
+  isFallback,
   isNullish,
   isReference,
   isTypeScript,
   lastName,
+  typeArgumentOf,
 } from "../edit/syntax";
 import type { FixContext } from "../fix";
+import { partialSchemas } from "./bounds";
 import { type MergeKind, MERGES } from "./catalogue";
-import { idiomOf } from "./choose";
-import { type Accumulation, writeOnlyAddition } from "./delta";
-import { overwrite } from "./overwrite";
+import { type Accumulation, type Rewrite, writeOnlyAddition } from "./delta";
+import { idiomOf } from "./idioms";
+import { overwrite, replaceWithout } from "./overwrite";
+import { sourcesOf } from "./sources";
 import { outputType } from "./zod-syntax";
 
 /** A field in one of the graphs that have its declaration. */
@@ -49,6 +56,8 @@ export interface Adaptation {
   readonly shortened: string[];
   /** The nodes that now replace the value with `Overwrite`. */
   readonly overwriting: string[];
+  /** The nodes that now replace the value with `{ replaceWith }`. */
+  readonly replacing: string[];
   /** The nodes whose writes change their meaning and could not be rewritten. */
   readonly unsettled: string[];
 }
@@ -57,7 +66,12 @@ const ACCUMULATIONS: Partial<Record<MergeKind, Accumulation>> = {
   append: "list",
   prepend: "list",
   messages: "list",
+  "by-id": "items",
+  window: "window",
   merge: "record",
+  "sum-by-key": "record-of-numbers",
+  "append-by-key": "record-of-lists",
+  map: "map",
   sum: "number",
   join: "string",
 };
@@ -98,13 +112,26 @@ export function writtenValue(patch: Patch, { write }: TaskWrite): ts.Node | unde
   return write.value.span || ts.isShorthandPropertyAssignment(node.parent) ? node : undefined;
 }
 
-/** A tool gets the state from a call, of which the model lists no reads, so the name has to do. */
+/**
+ * The model lists no reads of a value that a helper or a `Send` is given, or that a tool gets from
+ * a call. Where it knows the value to be in the write, its name or its place has to tell which it is.
+ */
 export function usesFor(patch: Patch, made: TaskWrite): ts.Node[] {
   const { task, write } = made;
   const uses = usesOfField(patch, task, write.key);
   const value = write.value.includesCurrent && writtenValue(patch, made);
-  if (uses.length > 0 || !value) return uses;
-  return sourcesOf(value).filter((node) => lastName(node) === write.key);
+  if (!value) return uses;
+  const sources = sourcesOf(value);
+  if (sources.some((node) => uses.includes(node))) return uses;
+  const given = sources.filter(
+    (node) => isReference(node) && (!ts.isIdentifier(node) || (isUse(node) && !variableOf(node))),
+  );
+  const named = given.filter((node) => lastName(node) === write.key);
+  const spread = given.filter((node) => {
+    const { parent } = dressed(isFallback(node.parent) ? node.parent : node);
+    return ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent);
+  });
+  return [...uses, ...(named.length === 0 && spread.length === 1 ? spread : named)];
 }
 
 /** Rewrites each write so that it means under the reducer what it meant without one. */
@@ -113,7 +140,7 @@ export function adaptWriters(
   writers: readonly Writer[],
   kind: MergeKind,
 ): Adaptation {
-  const result: Adaptation = { shortened: [], overwriting: [], unsettled: [] };
+  const result: Adaptation = { shortened: [], overwriting: [], replacing: [], unsettled: [] };
   const keepsItself = writers.some(({ value, writes }) => value && includesCurrent(writes));
   for (const writer of writers) {
     const outcome = adapt(patch, writer, kind, keepsItself);
@@ -130,16 +157,23 @@ function adapt(
 ): keyof Adaptation | undefined {
   const { value, writes, parallel } = writer;
   const [first] = writes;
+  if (!value && MERGES[kind].isOpaque) return "unsettled";
   if (!value || !first || writes.some(({ write }) => write.value.overwrite)) return undefined;
   const accumulation = ACCUMULATIONS[kind];
-  const isMerged = idiomOf(writer, first.field) === kind && !MERGES[kind].accumulates;
+  const isMerged =
+    idiomOf(writer, first.field) === kind && !MERGES[kind].accumulates && kind !== "by-id";
   if (isMerged || (!accumulation && writes.every(({ write }) => write.value.unchanged))) {
     return undefined;
   }
   if (writesOtherKeys(writer)) return readsCurrent(writer) ? "unsettled" : undefined;
-  const canOverwrite = !parallel && supports(first.graph.version, "overwrite");
-  if (accumulation && readsCurrent(writer) && shorten(patch, writer, accumulation))
-    return "shortened";
+  const hasOverwrite = supports(first.graph.version, "overwrite");
+  const rewrite = accumulation && {
+    patch,
+    kind: accumulation,
+    uses: writer.uses,
+    subtracts: parallel || !hasOverwrite,
+  };
+  if (rewrite && readsCurrent(writer) && shorten(writer, rewrite)) return "shortened";
   if (parallel) {
     const isHarmful =
       accumulation && kind !== "messages" && readsCurrent(writer) && !isLiteral(value);
@@ -150,23 +184,30 @@ function adapt(
   const isNeeded =
     ["and", "maximum", "minimum"].includes(kind) ||
     writes.some(({ field, write, graph }) => mayHoldItems(field, write, graph));
-  if (!canOverwrite) return isNeeded ? "unsettled" : undefined;
-  if (!isNeeded && !isReset(value)) return undefined;
-  overwrite(patch, value, first.field.declaration?.style !== "channels");
-  return "overwriting";
+  if (hasOverwrite) {
+    overwrite(patch, value, first.field.declaration?.style !== "channels");
+    return "overwriting";
+  }
+  if (!isNeeded) return undefined;
+  // The wrapper would be stored as it is in a field that is still empty, and `??` skips a missing value.
+  const isUnwrapped = MERGES[kind].startsNeutral && !choices(value).map(bare).some(isNullish);
+  if (!isUnwrapped || first.field.type.optional) return "unsettled";
+  replaceWithout(patch, value);
+  return "replacing";
 }
 
-function shorten(
-  patch: Patch,
-  { value, uses, writes }: Writer,
-  accumulation: Accumulation,
-): boolean {
+function shorten({ value, uses, writes }: Writer, rewrite: Rewrite): boolean {
+  const { patch, kind } = rewrite;
   const declaration = need(writes[0]?.field.declaration);
-  const isPartial = accumulation === "record" && hasRequiredKeys(patch, declaration);
-  // A schema checks every write, and would refuse one that lacks a required key.
-  if (isPartial && !["annotation", "channels"].includes(declaration.style)) return false;
-  if (!writeOnlyAddition(patch, need(value), accumulation, uses)) return false;
   const object = need(value);
+  const isPartial =
+    kind.startsWith("record") &&
+    (kind === "record" || descendants(object, ts.isSpreadAssignment).length > 0) &&
+    hasRequiredKeys(patch, declaration);
+  // A schema checks every write, and would refuse one that lacks a required key.
+  const schema = schemaOf(patch, declaration);
+  if (isPartial && schema && !partialSchemas(patch, schema)) return false;
+  if (!writeOnlyAddition(object, rewrite)) return false;
   if (isPartial && isTypeScript(object) && !/^\{[^:]*\[.+\]:/s.test(object.getText())) {
     const whole = uses.find((use) => isReference(use) && isWritableAt(use, object));
     patch.wrap(object, "", ` as ${whole ? `typeof ${whole.getText()}` : "never"}`);
@@ -174,15 +215,35 @@ function shorten(
   return true;
 }
 
-/** Whether a record's type is a fixed set of keys, as far as its declaration shows. */
+/** The schema that checks each write to the field, in the styles that have one. */
+export function schemaOf(patch: Patch, { style, value }: Declaration): ts.Node | undefined {
+  return style === "annotation" || style === "channels" ? undefined : patch.nodeAt(value);
+}
+
+/** Whether a record's type is a fixed set of keys, not all optional, as far as its declaration shows. */
 export function hasRequiredKeys(patch: Patch, declaration: Declaration): boolean {
-  const { style } = declaration;
+  const type = declaredType(patch, declaration);
+  const isAllOptional =
+    type.startsWith("Partial<") || (type.startsWith("{") && !/[^?]:/.test(type));
+  return !isAllOptional && !isOpenRecord(patch, declaration);
+}
+
+/** Whether a record's type takes any string as a key. */
+export function isOpenRecord(patch: Patch, declaration: Declaration): boolean {
+  return /^(Record<\s*(string|number)|\{\s*\[|any$)/.test(declaredType(patch, declaration));
+}
+
+function declaredType(patch: Patch, declaration: Declaration): string {
   const definition = patch.nodeAt(declaration.definition);
-  const isSchema = style !== "annotation" && style !== "channels";
-  const type = isSchema ? outputType(definition) : definition.getText().replace(/^[^<]*</, "");
-  const isOpen = /^\s*(Record<\s*(string|number)|Partial<|\{\s*\[|any>)/.test(type);
-  const isAllOptional = /^\s*\{/.test(type) && !/[^?]:/.test(type);
-  return !isOpen && !isAllOptional && !/\.(record|partial)\(/.test(definition.getText());
+  if (schemaOf(patch, declaration)) {
+    const text = definition.getText();
+    if (/^[^(]*\.record\(/.test(text)) return "any";
+    const type = outputType(definingValue(patch, definition));
+    return text.includes(".partial(") ? `Partial<${type}>` : type.replace(/^any$/, "object");
+  }
+  const given = typeArgumentOf(definition);
+  if (given) return aliasTarget(patch, given).getText();
+  return isTypeScript(definition) ? "object" : "any";
 }
 
 /** Whether a write that is alone in its step was meant to take the place of the value. */
@@ -195,17 +256,18 @@ function replaces(writer: Writer, kind: MergeKind, keepsItself: boolean): boolea
   }
   // An author who carries the value along elsewhere knows that a plain write replaces it.
   if (keepsItself || readsCurrent(writer)) return true;
-  // Beside a write that adds, `[]` says "nothing to add".
+  const clears = writes.some(({ write }) => isNothing(write.value));
+  if (clears && writer.uses.length > 0) return true;
+  // Beside a write that adds, `[]` says "nothing to add", unless the node has used what it clears.
   return writes.every(({ task, write }) =>
     task.writes.every(
-      ({ key, carrier, value: { empty, constant } }) =>
-        key !== write.key || carrier || empty || (constant && !constant.value),
+      ({ key, carrier, value: written }) => key !== write.key || carrier || isNothing(written),
     ),
   );
 }
 
-function isReset(value: ts.Node): boolean {
-  return choices(value).every((choice) => isBlank(choice) || isNullish(bare(choice)));
+function isNothing({ empty, constant }: WrittenValue): boolean {
+  return empty === true || (constant !== undefined && !constant.value);
 }
 
 function isLiteral(value: ts.Node): boolean {
@@ -225,17 +287,6 @@ function readsCurrent({ value, uses, writes }: Writer): boolean {
     return isMemberOf(dressed(use), parent) && lastName(parent) === "length";
   };
   return sourcesOf(value).some((node) => uses.includes(node) && !isCounted(node));
-}
-
-/** The expressions in a value, and in the variables that it uses. */
-function sourcesOf(value: ts.Node | undefined): ts.Node[] {
-  const sources = new Set<ts.Node>(value ? descendants(value, ts.isExpression) : []);
-  for (const node of sources) {
-    const initializer = variableOf(node)?.initializer;
-    for (const part of initializer ? descendants(initializer, ts.isExpression) : [])
-      sources.add(part);
-  }
-  return [...sources];
 }
 
 /** Code such as `{ [key]: … }` that serves other fields too, which keep their meaning. */

@@ -1,12 +1,23 @@
+import ts from "typescript";
 import type { Field } from "../../model/field";
 import { supports } from "../../model/version";
 import { code } from "../../rules/wording";
+import { findCollisions } from "../../schedule/collisions";
+import { anyTwoWrites } from "../../schedule/contests";
 import { returnOnlyAdditions, returnOnlyChanges } from "../causes/changed-keys";
-import { need, type Patch } from "../edit/patch";
+import { isOneOf } from "../current-value";
+import { insertStatementBefore } from "../edit/lists";
+import { need, needKind, type Patch } from "../edit/patch";
+import { type FunctionNode, isBinary } from "../edit/syntax";
 import { writeOnlyAddition } from "../reducers/delta";
-import { isTypedForOverwrite, overwrite } from "../reducers/overwrite";
+import {
+  isTypedForOverwrite,
+  overwrite,
+  replacementText,
+  replaceWithout,
+} from "../reducers/overwrite";
 import { usesFor, writtenValue } from "../reducers/writers";
-import { doubtful, type Draft, type Problem, type Remedy } from "../remedy";
+import { type Draft, type Problem, type Remedy } from "../remedy";
 
 /** For `duplicated-append`. */
 export function feedbackRemedies(problem: Problem, field: Field): Remedy[] {
@@ -19,15 +30,23 @@ export function feedbackRemedies(problem: Problem, field: Field): Remedy[] {
   const shorten: Draft = (patch) => {
     const accumulation = kind === "sum" ? "number" : kind === "concat" ? "string" : "list";
     const uses = writes.flatMap((made) => usesFor(patch, made));
-    need(writeOnlyAddition(patch, need(writtenValue(patch, first)), accumulation, uses));
     patch.certain = !first.write.value.unchanged;
+    const value = need(writtenValue(patch, first));
+    need(writeOnlyAddition(value, { patch, kind: accumulation, uses, subtracts: true }));
     return `Write only what is added to ${code(field.name)}`;
   };
   const replace: Draft = (patch) => {
+    // An `Overwrite` discards the other writes of its step, and a second one throws.
+    const colliding = findCollisions(problem.graph, [anyTwoWrites(field.name)]);
+    need(!colliding.some((it) => it.writes.some(({ write }) => write === first.write)));
+    // A write that takes the current value off again is an addition already.
+    const value = need(writtenValue(patch, first));
+    const uses = usesFor(patch, first);
+    need(!isBinary(value, ts.SyntaxKind.MinusToken) || !isOneOf(uses, value.right));
     overwriteWith(patch, problem, field);
-    return `Replace ${code(field.name)} with \`Overwrite\`, which discards other writes of the same step`;
+    return `Replace ${code(field.name)} with \`Overwrite\`, so that the write is not added to it`;
   };
-  return [[...returnOnlyChanges(writes, problem), shorten], [doubtful(replace)]];
+  return [[...returnOnlyChanges(writes, problem), shorten], [replace]];
 }
 
 /** For `ineffective-reset`. */
@@ -36,7 +55,28 @@ export function resetRemedies(problem: Problem, field: Field): Remedy[] {
     overwriteWith(patch, problem, field);
     return `Clear ${code(field.name)} with \`new Overwrite([])\``;
   };
-  return [[reset]];
+  const byReducer: Draft = (patch) => {
+    // In a field that is still empty, the wrapper would be stored as it is.
+    need(!supports(problem.graph.version, "overwrite") && field.initial.kind === "default");
+    takeReplacements(patch, patch.functionAt(field.channel.reducer?.span));
+    replaceWithout(patch, need(writtenValue(patch, need(problem.finding.writes?.[0]))));
+    return `Clear ${code(field.name)} with \`{ replaceWith: [] }\`, and make its reducer take that`;
+  };
+  return [[reset, byReducer]];
+}
+
+function takeReplacements(patch: Patch, { parameters, body }: FunctionNode): void {
+  if (body.getText().includes("replaceWith")) return;
+  const replacement = replacementText(needKind(parameters[1]?.name, ts.isIdentifier).text);
+  if (!ts.isBlock(body)) {
+    const isOperand = ts.isLeftHandSideExpression(body);
+    return patch.wrap(body, `${replacement} ?? ${isOperand ? "" : "("}`, isOperand ? "" : ")");
+  }
+  insertStatementBefore(
+    patch,
+    need(body.statements[0]),
+    `if (${replacement}) return ${replacement}`,
+  );
 }
 
 function overwriteWith(patch: Patch, { finding, graph }: Problem, field: Field): void {

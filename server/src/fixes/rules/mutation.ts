@@ -1,23 +1,24 @@
 import ts from "typescript";
 import { declaredName } from "../../evaluate/syntax";
-import type { Graph } from "../../model/graph";
+import { END, type Graph } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import type { Branch } from "../../model/task";
 import { code } from "../../rules/wording";
 import { nameText } from "../causes/builder";
 import { isMemberOf } from "../current-value";
+import { calledFunction } from "../edit/definitions";
 import { imported } from "../edit/imports";
 import { keyText, stringText } from "../edit/layout";
 import { appendItem, chainAfter, insertStatementAfter } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { isNew, resolved } from "../edit/scope";
+import { exportedName, isNew, resolved } from "../edit/scope";
 import {
   bare,
   completes,
   descendants,
   enclosingFunction,
   type FunctionNode,
-  isReference,
+  isAsync,
   ownNodes,
   propertyValue,
   resultsOf,
@@ -65,8 +66,12 @@ function addToUpdate(patch: Patch, result: ts.Node, property: string): void {
   const value = bare(result);
   if (ts.isObjectLiteralExpression(value)) return appendItem(patch, value, property);
   if (!isNew(value, "Command")) {
-    need(isReference(value) && ts.isObjectLiteralExpression(resolved(value)));
-    return patch.wrap(value, "{ ...", `, ${property} }`);
+    const helper = ts.isCallExpression(value) ? calledFunction(patch, value) : undefined;
+    const updates = helper ? resultsOf(helper) : [value];
+    need(updates.every((update) => ts.isObjectLiteralExpression(resolved(update))));
+    const isPromise = helper && isAsync(helper) && !ts.isAwaitExpression(result);
+    need(!isPromise || isAsync(need(enclosingFunction(result))));
+    return patch.wrap(result, isPromise ? "{ ...await " : "{ ...", `, ${property} }`);
   }
   const options = needKind(value.arguments?.[0], ts.isObjectLiteralExpression);
   const update = propertyValue(options, "update");
@@ -88,6 +93,15 @@ function returnAtOpenEnds(
   if (last && completes(fn.body)) insertStatementAfter(patch, last, `return ${update}`);
 }
 
+/** A `goto` has no path map, so a label becomes the node that it stands for. */
+function nameTarget(patch: Patch, result: ts.Node, { pathMap = [] }: Branch): void {
+  if (pathMap.every(({ label, to }) => label === to.name)) return;
+  const value = resolved(result);
+  const label = exportedName(value) === "END" ? END : needKind(value, ts.isStringLiteralLike).text;
+  const { to } = need(pathMap.find((entry) => entry.label === label));
+  if (to.name !== label) patch.replace(result, nameText(patch, result, to));
+}
+
 /** Only a node can write, so the router becomes one, a step after the node that it followed. */
 function turnIntoNode(
   patch: Patch,
@@ -105,13 +119,18 @@ function turnIntoNode(
     (other) => other === branch || spanKey(other.router) !== spanKey(branch.router),
   );
   need(patch.functionAt(branch.router) === router);
-  need(!router.type && isOwn && (branch.pathMap ?? []).every(({ label, to }) => label === to.name));
+  need(isOwn);
+  if (router.type) {
+    const colon = router.getSourceFile().text.lastIndexOf(":", router.type.pos);
+    patch.replaceRange(router, colon, router.type.end, "");
+  }
   const wanted = declaredName(router) ?? `${branch.from.name}Router`;
   const isTaken = [...graph.nodes, ...graph.fields].some(({ name }) => name === wanted);
   const name = isTaken ? `${wanted}Node` : wanted;
   const command = `new ${imported(patch, router, "Command")}`;
   for (const result of resultsOf(router)) {
     const update = updateOf(result);
+    nameTarget(patch, result, branch);
     patch.wrap(result, `${command}({ goto: `, `${update ? `, update: { ${update} }` : ""} })`);
   }
   const ends = new Map(

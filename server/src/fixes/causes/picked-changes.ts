@@ -1,0 +1,74 @@
+import ts from "typescript";
+import type { Graph } from "../../model/graph";
+import { spanKey } from "../../model/span";
+import type { TaskWrite } from "../../rules/finding";
+import { isAssigned } from "../current-value";
+import { inlineObjectText, isVariableName, layoutOf } from "../edit/layout";
+import { insertStatementBefore } from "../edit/lists";
+import { need, needKind, type Patch } from "../edit/patch";
+import { freshName, referencesTo } from "../edit/scope";
+import { bare, type FunctionNode, isAsync, isMethodCall, resultsOf } from "../edit/syntax";
+import { nodeNamed } from "./builder";
+import { alwaysChanges, keysChangedBy } from "./echo";
+import { changeProperty, leaveOut } from "./passed-state";
+import { allowPartialResult } from "./return-types";
+
+/**
+ * For a node that builds a whole new state in a way that is best left as it is: keeps only the
+ * changed keys of its result.
+ */
+export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Graph): void {
+  const node = nodeNamed(graph, task.node);
+  const keys = keysChangedBy(task);
+  const sure = keys.filter((key) => alwaysChanges(task, key));
+  const { body } = node;
+  const isShared = graph.nodes.some(
+    (other) => other !== node && body && other.body && spanKey(other.body) === spanKey(body),
+  );
+  const routes = task.routes.some(({ kind }) => kind === "goto");
+  need(!write.tool && !write.through && !isShared && !routes && task.gaps.length === 0);
+  const action = patch.nodeAt(node.action);
+  if (!patch.isFirstAt(action)) return;
+  if (isMethodCall(action, "assign")) {
+    need(sure.length === keys.length && keys.every(isVariableName));
+    const object = inlineObjectText(keys);
+    return patch.wrap(action, "", `.pipe((${object}) => (${object}))`);
+  }
+  const fn = patch.functionAt(body);
+  allowPartialResult(patch, fn);
+  const given = sure.length < keys.length ? unchangedState(fn) : undefined;
+  const properties = (name: string): string[] =>
+    keys.map((key) => changeProperty(fn, key, name, sure.includes(key) ? undefined : given));
+  for (const result of resultsOf(fn)) {
+    need(!ts.isNewExpression(bare(result)));
+    if (ts.isIdentifier(result)) leaveOut(patch, result, properties(result.text));
+    else pickFrom(patch, result, fn, properties);
+  }
+}
+
+function unchangedState(fn: FunctionNode): string {
+  const state = needKind(fn.parameters[0]?.name, ts.isIdentifier);
+  need(!referencesTo(state).some(isAssigned));
+  return state.text;
+}
+
+function pickFrom(
+  patch: Patch,
+  result: ts.Node,
+  fn: FunctionNode,
+  properties: (name: string) => string[],
+): void {
+  const name = freshName("next", result);
+  const wait = ts.isCallExpression(result) ? "await " : "";
+  // Nothing shows whether a call gives a promise.
+  if (wait && !isAsync(fn))
+    patch.insert(fn, need(!ts.isMethodDeclaration(fn) && !fn.type && fn.getStart()), "async ");
+  const object = inlineObjectText(properties(name));
+  if (ts.isReturnStatement(result.parent)) {
+    need(ts.isBlock(result.parent.parent));
+    insertStatementBefore(patch, result.parent, `const ${name} = ${wait}${result.getText()}`);
+    return patch.replace(result, object);
+  }
+  need(result === fn.body);
+  patch.wrap(result, `{ const ${name} = ${wait}`, `; return ${object}${layoutOf(fn).semicolon} }`);
+}
