@@ -38,13 +38,13 @@ async function takePictures(code: VsCode): Promise<void> {
   const squiggle = code.editor("state.ts").locator(".squiggly-error");
   await squiggle.waitFor({ state: "attached" });
   await code.hover("state.ts", "notes:", "LastValue");
-  await save(code, "hover", 540);
+  await save(code, "hover", 480);
 
   await code.openFixes("state.ts", "notes:", /append/i);
-  await save(code, "quick-fix", 380);
+  await save(code, "quick-fix", 340);
   await code.page.keyboard.press("Escape");
 
-  await code.page.setViewportSize({ width: 1440, height: 1000 });
+  await code.page.setViewportSize({ width: 1440, height: 1040 });
   await code.openFile("src/graph.ts");
   await code.page.locator(".codelens-decoration a").click();
   await code.panel.locator(".chip").first().waitFor();

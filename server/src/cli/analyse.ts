@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ConfigError } from "../config/config";
+import { counted } from "../ide/counted";
 import { unreadable } from "../source/content";
 import { type Report, Workspace } from "../workspace/workspace";
 import { Places } from "./places";
 import { CommandError } from "./result";
-import { counted } from "./terminal";
 
 export interface Analysed {
   readonly workspace: Workspace;

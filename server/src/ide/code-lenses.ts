@@ -3,6 +3,7 @@ import { isComplete } from "../model/graph";
 import type { Span } from "../model/span";
 import type { Finding } from "../rules/finding";
 import type { Analysis } from "./analysis";
+import { counted } from "./counted";
 import { fieldsOf, findingsOf, groupBySite, nodesOf, type Site } from "./sites";
 
 export interface CodeLens {
@@ -31,8 +32,4 @@ export function summaryOf(site: Site, findings: readonly Finding[]): string {
     ...(complete || conflicts.length > 0 ? [counted(conflicts.length, "conflict")] : []),
     ...(complete ? [] : ["partly understood"]),
   ].join(" · ");
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

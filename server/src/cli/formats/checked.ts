@@ -1,9 +1,9 @@
 import type { Fix } from "../../fixes/fix";
+import { counted } from "../../ide/counted";
 import type { Finding } from "../../rules/finding";
 import { SEVERITIES } from "../../rules/registry";
 import { coverageText, type Summary } from "../analyse";
 import type { Places } from "../places";
-import { counted } from "../terminal";
 
 /** What each format of `check` is made from. */
 export interface Checked {

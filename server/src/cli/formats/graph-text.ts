@@ -1,9 +1,10 @@
+import { counted } from "../../ide/counted";
 import { nodeLabel } from "../../ide/node-mentions";
 import { groupBy } from "../../model/collections";
 import { formatRun } from "../../schedule/format-run";
 import type { PlayedRun } from "../../schedule/play";
 import { coverageText, type Summary } from "../analyse";
-import { counted, printable } from "../terminal";
+import { printable } from "../terminal";
 import type { EdgeOutline, FieldOutline, GapOutline, NodeOutline, Outline } from "./outline";
 
 type Row = readonly string[];
