@@ -26,6 +26,7 @@ import {
   type Unknown,
   type Value,
 } from "./values";
+import { injectedShape, passedOnResult } from "./well-known-calls";
 import { widenData } from "./widening";
 
 /** How often a function may call itself on conditions that the code does not decide. */
@@ -95,11 +96,13 @@ export function construct(callee: Value, call: Call): Value {
 export function callUnknown(callee: Unknown, method: string | undefined, call: Call): Value {
   const { run, node, args } = call;
   run.mayThrow(callee.cause.kind === "data" ? "data" : "code");
-  const known = run.library.unknownCall(callee, method, call);
+  const known = run.library.unknownCall(callee, method, call) ?? passedOnResult(callee, call);
   if (known) return known;
   mayCallBack(call, callee.cause);
   mayChangeArgument(call, callee.cause, method);
-  const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
+  const shape =
+    (callee.cause.kind === "data" ? undefined : injectedShape(callee, call)) ??
+    (callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee))));
   return { ...run.unknown({ ...callee.cause, node }, shape), from: { owner: callee, args } };
 }
 

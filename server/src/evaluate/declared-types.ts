@@ -67,10 +67,13 @@ export function valueOfType(run: Interpreter, declaration: Typed, scope: Scope):
     : declared;
   const unknown: Unknown = run.unknown(cause, shape, text);
   if (!type || !(ts.isTypeReferenceNode(type) || ts.isUnionTypeNode(type))) return unknown;
-  return run.lazy(() => {
-    const [only, other] = presentAlternatives(shape());
-    return only?.kind === "instance" && !other ? injectedInstance(run, only.class) : unknown;
-  }, true);
+  return run.lazy(() => instanceOfShape(run, shape()) ?? unknown, true);
+}
+
+/** What an injector would give for this type, if that is one class of the project. */
+export function instanceOfShape(run: Interpreter, shape: Shape): Value | undefined {
+  const [only, other] = presentAlternatives(shape);
+  return only?.kind === "instance" && !other ? injectedInstance(run, only.class) : undefined;
 }
 
 export function declareType(

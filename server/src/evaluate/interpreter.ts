@@ -51,6 +51,8 @@ export interface Activity {
   readonly eager: boolean;
   /** It is a call that was put off, or one within such a call. */
   readonly isDeferred?: boolean;
+  /** Set where no visible code calls the function, so that its order among others is a guess. */
+  entry?: object;
   /** Steps left. */
   budget: number;
   /** Effects that were lost to a limit. */

@@ -28,5 +28,5 @@ export const LIMITS = {
   nodes: 2_500,
   edges: 10_000,
   /** Callers of one function whose arguments are used. */
-  callers: 8,
+  callers: 100,
 } as const;

@@ -4,6 +4,7 @@ import { firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
+import { itemsBetween, numberOf, positionsIn } from "./positions";
 import { type Binding } from "./scope";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
 import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
@@ -86,7 +87,7 @@ export function anyNumberOf(
   return [{ value, when: lengthAbove(list, 0), twice: lengthAbove(list, 1), whole: list }];
 }
 
-/** Runs `body` for each item, once for an item that repeats. The index is known up to the first doubt. */
+/** Runs `body` for each item, once for an item that repeats.  */
 export function forEachItem(
   run: Interpreter,
   items: readonly Item[],
@@ -94,11 +95,16 @@ export function forEachItem(
   carried: () => Binding[] = () => [],
 ): void {
   let counted = true;
+  const indexAt = (position: number): Value =>
+    run.lazy(() => {
+      const counts = positionsIn(items.slice(0, position))?.at(-1);
+      return counts ? numberOf(counts) : run.unknown();
+    });
   for (const [position, item] of items.entries()) {
     if (run.path === false) return;
     if (run.exhausted) return void run.giveUp("evaluation steps", undefined);
     if (item.twice === false) {
-      run.under(item.when, () => body(item, counted ? primitive(position) : run.unknown()));
+      run.under(item.when, () => body(item, counted ? primitive(position) : indexAt(position)));
     } else {
       run.under(item.when, () => forAllTurns(run, item, body, carried()));
     }
@@ -160,6 +166,8 @@ export function itemAt(run: Interpreter, items: readonly Item[], index: number):
   const exact = exactValues(run, items.slice(0, index + 1));
   if (exact && (exact.length > index || items.length <= index + 1))
     return exact[index] ?? UNDEFINED;
+  const candidates = itemsBetween(items, index, index + 1);
+  if (candidates) return firstOf(candidates, UNDEFINED);
   return exactValues(run, items)?.[index] ?? anyItem(run, items);
 }
 
@@ -180,6 +188,8 @@ export function lengthOf(run: Interpreter, items: readonly Item[]): Value {
     const [only, other] = items;
     const counted = only && !other && lengthTestedBy(only);
     if (counted) return counted;
+    const counts = positionsIn(items)?.at(-1);
+    if (counts) return numberOf(counts);
     const repeats = anyOf(items.map(({ twice }) => twice));
     // `atLeast[n]` is when more than `n` items are there.
     const atLeast: Guard[] = [];

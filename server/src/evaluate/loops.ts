@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { and, type Guard, or } from "../model/guard";
+import { and, type Guard, not, or } from "../model/guard";
 import { assign, declare } from "./assignments";
 import { entriesOf } from "./builtins/objects";
 import { carriedBy, forgetCounters } from "./carried";
@@ -9,7 +9,9 @@ import { LIMITS } from "./limits";
 import { forEachItem, itemsOf } from "./lists";
 import { truthiness } from "./operators";
 import { type Binding, Scope } from "./scope";
-import { breakable, declareVariables, execute, type Flow } from "./statements";
+import { breakable, declareVariables, execute, type Flow, type JumpTarget } from "./statements";
+import { changedBy, walk } from "./syntax";
+import { type Option, type Single } from "./values";
 
 /** Turns of `while (true)` that are followed once run-time data decides when it ends. */
 const ENDLESS_TURNS = 2;
@@ -31,7 +33,13 @@ export function executeLoop(
     };
     if (ts.isForOfStatement(node) || ts.isForInStatement(node)) iterate(run, node, scope, turn);
     else
-      repeatWhile(run, node as ts.ForStatement | ts.WhileStatement | ts.DoStatement, scope, turn);
+      repeatWhile(
+        run,
+        node as ts.ForStatement | ts.WhileStatement | ts.DoStatement,
+        scope,
+        turn,
+        target,
+      );
   });
 }
 
@@ -61,6 +69,7 @@ function repeatWhile(
   node: ts.ForStatement | ts.WhileStatement | ts.DoStatement,
   outer: Scope,
   turn: Turn,
+  target: JumpTarget,
 ): void {
   let scope = new Scope("block", outer, run.birth());
   const { initializer, incrementor, condition } = ts.isForStatement(node)
@@ -82,7 +91,10 @@ function repeatWhile(
     const goesOn = test();
     if (!run.can(goesOn)) return;
     if (isEndless && uncertain >= ENDLESS_TURNS) return void (run.path = false);
-    if (!run.must(goesOn) || uncertain >= LIMITS.uncertainTurns)
+    if (!run.must(goesOn) && condition && comparesConstants(run, condition, scope)) {
+      target.broken = or(target.broken, and(run.path, not(goesOn)));
+      run.path = and(run.path, goesOn);
+    } else if (!run.must(goesOn) || uncertain >= LIMITS.uncertainTurns)
       return repeatRest(
         run,
         goesOn,
@@ -93,6 +105,24 @@ function repeatWhile(
     advance();
     if (run.path !== before) uncertain++;
   }
+}
+
+/** `i < stages.length` where some stages are optional: the end is in doubt, but it is near. */
+function comparesConstants(run: Interpreter, condition: ts.Expression, scope: Scope): boolean {
+  let hasEffect = false;
+  walk(
+    condition,
+    (part) => (hasEffect ||= ts.isCallExpression(part) || changedBy(part) !== undefined),
+  );
+  if (hasEffect || !ts.isBinaryExpression(condition)) return false;
+  const isNumber = ({ value }: Option<Single>): boolean =>
+    value.kind === "primitive" && typeof value.value === "number";
+  return (
+    run.activity.taskSince === undefined &&
+    [condition.left, condition.right].every((side) =>
+      run.options(evaluate(run, side, scope)).every(isNumber),
+    )
+  );
 }
 
 function repeatRest(

@@ -109,6 +109,7 @@ function memberOfSingle(
       run.mayThrow();
       return unknownMember(owner, key);
     case "list":
+      if (/^-\d+$/.test(key)) return UNDEFINED;
       return /^\d+$/.test(key)
         ? itemAt(run, owner.items, Number(key))
         : (listMember(run, owner, key) ?? promiseMember(owner, key) ?? unmodelled(run, node));
@@ -120,8 +121,9 @@ function memberOfSingle(
       return classMember(run, owner, key, node);
     case "closure":
       return (
-        functionMember(owner, key) ??
-        promiseMember(owner, key) ??
+        (owner.statics?.properties.has(key)
+          ? undefined
+          : (functionMember(owner, key) ?? promiseMember(owner, key))) ??
         getMember(run, staticsOf(run, owner), key, node)
       );
     case "native":

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { promiseMember } from "./builtins/promises";
 import type { Interpreter } from "./interpreter";
 import { getMember } from "./members";
 import { builtin } from "./natives";
@@ -14,6 +15,7 @@ import {
   type Cause,
   Native,
   type ObjectValue,
+  primitive,
   UNDEFINED,
   type Value,
 } from "./values";
@@ -106,7 +108,8 @@ class Namespace extends Native {
   }
 
   override member(name: string, run: Interpreter): Value {
-    return imported(run, { ...this.link, name });
+    if (name === "__esModule") return primitive(true);
+    return promiseMember(this, name) ?? imported(run, { ...this.link, name });
   }
 
   override own(run: Interpreter): ObjectValue {
@@ -194,6 +197,8 @@ function resolveImport(
   if (ifCertain || name.startsWith(TYPE_PREFIX)) return undefined;
   if ((name === "*" || name === "default") && run.library.knows(specifier))
     return new Namespace(link);
+  if (name === "createRequire" && /^(node:)?module$/.test(specifier))
+    return builtin(() => builtin(importModule));
   const key = `${specifier} ${name}`;
   const value = run.shared.get(key) ?? run.unknown(causeOf(link, source?.problem), undefined, name);
   if (!source && isPackage(specifier)) run.shared.set(key, value);

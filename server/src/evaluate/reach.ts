@@ -1,16 +1,24 @@
 import ts from "typescript";
-import { memo } from "../model/memo";
 import { callClosure, valueParameters } from "./calls";
 import { findMethod, injectedInstance, unknownArguments } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loadModule } from "./modules";
 import { callersOf, subclassesOf } from "./references";
-import { declaredName, hasModifier, isFunctionNode, sourceOf } from "./syntax";
+import {
+  argumentsOf,
+  declaredName,
+  excerpt,
+  hasModifier,
+  isFunctionNode,
+  sourceOf,
+} from "./syntax";
 import type { Closure, FunctionNode, Value } from "./values";
 
 /** Callers of callers that are followed before the arguments are taken as unknown. */
 const CALLER_DEPTH = 2;
+/** The same for callers that hand on their own parameters. */
+const PASSING_DEPTH = 6;
 
 type Holder = FunctionNode | ts.PropertyDeclaration;
 
@@ -20,9 +28,6 @@ type Holder = FunctionNode | ts.PropertyDeclaration;
  */
 export class Reacher {
   private readonly visited = new Set<ts.Node>();
-
-  /** Entering a function again would add its nodes to a shared builder a second time. */
-  private readonly builtWith = memo((_: Closure) => new Set<Value | undefined>());
 
   constructor(private readonly run: Interpreter) {}
 
@@ -34,14 +39,18 @@ export class Reacher {
       loadModule(this.run, sourceOf(call));
       const holder = holderOf(call);
       if (!holder) continue;
-      this.enter(holder, depth, () => wanted.get(call) === true);
+      this.enter(holder, depth, () => wanted.get(call) === true, passesParameter(call, holder));
       if (depth === 0 && !wanted.get(call)) this.enterBlindly(holder);
     }
   }
 
-  private enter(holder: Holder, depth: number, isReached: () => boolean): void {
+  private enter(holder: Holder, depth: number, isReached: () => boolean, passesOn = false): void {
     const { run } = this;
-    if (!this.visited.has(holder) && depth < CALLER_DEPTH && dependsOnCaller(holder)) {
+    if (
+      !this.visited.has(holder) &&
+      depth < (passesOn ? PASSING_DEPTH : CALLER_DEPTH) &&
+      dependsOnCaller(holder)
+    ) {
       this.visited.add(holder);
       this.reach(callersOf(run.project, holder).slice(0, LIMITS.callers), depth + 1);
     }
@@ -101,19 +110,18 @@ export class Reacher {
     const { run } = this;
     if (callee?.kind !== "closure" || ts.isConstructorDeclaration(callee.node)) return;
     const closure: Closure = callee;
-    if (this.builtWith(closure).has(self)) return;
-    const { effects } = run;
+
     const waiting = [...run.wanted].filter(([, isReached]) => !isReached);
     const activity = run.newActivity(
       "build",
       false,
       depth > 0 ? LIMITS.stepsPerCaller : LIMITS.steps,
     );
+    activity.entry = {};
     run.within(activity, () =>
       callClosure(closure, { run, node: closure.node, args: unknownArguments(run, closure), self }),
     );
-    if (run.effects !== effects && activity.troubles.length === 0)
-      this.builtWith(closure).add(self);
+
     // A caller that was cut short leaves its callee to be entered on its own.
     if (depth > 0 && activity.troubles.length > 0)
       for (const [call] of waiting) run.wanted.set(call, false);
@@ -125,6 +133,11 @@ function holderOf(node: ts.Node): Holder | undefined {
     node.parent,
     (at): at is Holder => isFunctionNode(at) || ts.isPropertyDeclaration(at),
   );
+}
+
+function passesParameter(call: ts.Node, holder: Holder): boolean {
+  const names = isFunctionNode(holder) ? holder.parameters.map(({ name }) => excerpt(name)) : [];
+  return argumentsOf(call).some((given) => ts.isIdentifier(given) && names.includes(given.text));
 }
 
 function dependsOnCaller(holder: Holder): boolean {

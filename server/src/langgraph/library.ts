@@ -26,7 +26,7 @@ import {
 import { ZodNamespace } from "./state/zod-namespace";
 import { ROOT_CHANNEL } from "./tasks/results";
 
-const LANGGRAPH = /^@langchain\/langgraph(\/(web|channels|prebuilt|zod))?$/;
+const LANGGRAPH = /^@langchain\/langgraph(\/(web|channels|prebuilt|zod|dist\/.*))?$/;
 const LANGCHAIN = /^(langchain|@langchain\/core\/(tools|runnables)|langchain\/tools)$/;
 const AGENT_KITS = /^(deepagents(\/(node|browser))?|@langchain\/langgraph-(supervisor|swarm))$/;
 const ZOD = /^zod(\/(v3|v4|mini|v4-mini|v4\/mini))?$/;

@@ -21,6 +21,7 @@ import {
 import { getMember } from "../members";
 import { Builtin, builtin, lookUp } from "../natives";
 import { applyOperator, equality, truthiness } from "../operators";
+import { itemsBetween, numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
 import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
 import {
@@ -206,11 +207,15 @@ function equalTo(list: ListValue, call: Call): Item[] {
 }
 
 function positionOf(run: Interpreter, list: ListValue, found: readonly Item[]): Value {
+  const positions = positionsIn(list.items);
   const exact = exactValues(run, list.items);
-  const options: Option[] = found.map(({ when, value }) => ({
-    when,
-    value: exact ? primitive(exact.indexOf(value)) : run.unknown(),
-  }));
+  const options: Option[] = found.map(({ when, value }) => {
+    const counts = positions?.[list.items.findIndex((item) => item.value === value)];
+    return {
+      when,
+      value: exact ? primitive(exact.indexOf(value)) : counts ? numberOf(counts) : run.unknown(),
+    };
+  });
   return firstOf(options, primitive(-1));
 }
 
@@ -287,6 +292,12 @@ function slice(list: ListValue, call: Call): Value {
     return newList(run, later);
   const exact = isKnown ? exactValues(run, list.items) : undefined;
   if (exact) return listOf(run, exact.slice(start, end));
+  const between =
+    isKnown && (start ?? 0) >= 0 && (end ?? 0) >= 0 && itemsBetween(list.items, start ?? 0, end);
+  if (between) return newList(run, between);
+  const allButLast =
+    isKnown && !start && end === -1 && itemsBetween(list.items.toReversed(), 1, undefined);
+  if (allButLast) return newList(run, allButLast.toReversed());
   if (isKnown && (start === -1 || (!start && end === 1))) {
     return newList(run, [
       { value: itemAt(run, list.items, start ?? 0), when: anyPresent(list.items), twice: false },

@@ -1,6 +1,7 @@
 import { and, exists, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf } from "../choice";
+import { staticsOf } from "../classes";
 import type { Interpreter } from "../interpreter";
 import { anyNumberOf, forEachItem, itemAt, itemsOf, listOf, narrowItems, newList } from "../lists";
 import { getMember, hasMember } from "../members";
@@ -119,14 +120,16 @@ function assign(call: Call): Value {
   const { run, node } = call;
   const sources = (call.items ?? []).slice(1);
   return run.each(argument(call, 0), (first) => {
-    if (first.kind !== "object" && first.kind !== "unknown") return first;
-    const target = first.kind === "object" ? first : copyOf(run, first, node);
+    const owner =
+      first.kind === "closure" || first.kind === "class" ? staticsOf(run, first) : first;
+    if (owner.kind !== "object" && owner.kind !== "unknown") return first;
+    const target = owner.kind === "object" ? owner : copyOf(run, owner, node);
     sources.forEach(({ value, when }, index) => {
       const source = copyOf(run, value, argumentsOf(node)[index + 1] ?? node);
       for (const key of source.properties.keys()) target.onAssign?.(key, node);
       spreadInto(run, target, source, node, and(when, run.pathSince(target.birth)));
     });
-    return target;
+    return first.kind === "unknown" ? target : first;
   });
 }
 

@@ -1,3 +1,4 @@
+import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { getComputed, getMember, hasMember, removeMember, setMember } from "../members";
 import { Builtin } from "../natives";
@@ -19,11 +20,17 @@ export function reflectObject(): Builtin {
   });
 }
 
-/** A key that is not enumerable is in no update, and so is left out. */
+/** Of the keys that are not enumerable, only a function's and a module's marker are kept. */
 export function defineProperty(call: Call): Value {
   const { run } = call;
   const described = (key: string): Value => getMember(run, argument(call, 2), key);
-  run.under(truthiness(run, described("enumerable")), () => store(call, described("value")));
+  const [owner, key] = [run.single(argument(call, 0)), run.single(argument(call, 1))];
+  const isKept =
+    owner?.kind === "closure" || (key?.kind === "primitive" && key.value === "__esModule");
+  const getter = described("get");
+  const value =
+    getter.kind === "closure" ? run.lazy(() => callBack(getter, call)) : described("value");
+  run.under(isKept || truthiness(run, described("enumerable")), () => store(call, value));
   return argument(call, 0);
 }
 

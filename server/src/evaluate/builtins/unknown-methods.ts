@@ -1,10 +1,11 @@
 import ts from "typescript";
-import { callBack, callUnknown, callValue } from "../calls";
+import { callMethod, callUnknown, callValue } from "../calls";
+import { instanceOfShape } from "../declared-types";
 import { anyNumberOf, newList } from "../lists";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
 import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
-import { argument, type Call, type Closure, type Unknown, type Value } from "../values";
+import { argument, type Call, type Closure, primitive, type Unknown, type Value } from "../values";
 import { arrayMethod } from "./arrays";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
@@ -20,6 +21,9 @@ const STRING: LazyShape = () => ({ kind: "string" });
 export function callOnUnknown(self: Unknown, method: string, call: Call): Value {
   const promise = promiseMember(self, method);
   if (promise) return callValue(promise, call);
+  const instance =
+    self.cause.kind === "data" ? undefined : instanceOfShape(call.run, shapeOfUnknown(self));
+  if (instance) return call.run.each(instance, (made) => callMethod(made, primitive(method), call));
   return (
     languageMethod(self, method, call) ?? callUnknown(unknownMember(self, method), method, call)
   );
@@ -33,8 +37,7 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   };
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
-  if (method === "run" && self.cause.specifier?.endsWith("async_hooks"))
-    return callBack(argument(call, 1), call, ...call.args.slice(2));
+
   // `_.map(list, use)` is a package's function and no method of a list.
   if (call.args[1]?.kind === "closure" && call.args[0]?.kind !== "closure") return undefined;
 

@@ -32,6 +32,7 @@ import type { GraphSchemas } from "../state/graph-schemas";
 import { readSchema } from "../state/read-schema";
 import type { Blueprint, NodePlan } from "./blueprint";
 import { CompiledGraph } from "./compiled-graph";
+import { Entries } from "./entries";
 import { NameReader, writtenItems } from "./names";
 import { snapshot } from "./snapshot";
 
@@ -64,6 +65,7 @@ export class Builder extends Native {
   /** Names in list edges that were no node yet. */
   readonly addedTooLate: Name[] = [];
   private readonly birth: Birth;
+  private readonly entries: Entries;
 
   constructor(
     private readonly reading: Reading,
@@ -85,6 +87,7 @@ export class Builder extends Native {
       faults: [],
     };
     this.birth = reading.run.birth();
+    this.entries = new Entries(this.plan);
     this.calls = new Set([site]);
     this.activities.add(reading.run.activity);
     reading.builders.push(this);
@@ -100,7 +103,7 @@ export class Builder extends Native {
       this.activities.add(call.run.activity);
       const { nodes, edges, branches } = this.plan;
       if (nodes.length <= LIMITS.nodes && edges.length + branches.length <= LIMITS.edges)
-        method(this, call);
+        this.entries.add(call.run.activity.entry, () => method(this, call));
       else call.run.giveUp("nodes and edges", call.node);
       return call.self ?? this;
     });
@@ -109,6 +112,7 @@ export class Builder extends Native {
   compile(options: Written): CompiledGraph {
     const { run } = this.reading;
     this.activities.add(run.activity);
+    this.entries.noteCompile(run.activity.entry);
     const name = constantOption(run, options, "name");
     const graph = this.asCompiled(run.fullPath, typeof name === "string" ? name : undefined);
     const { usage } = graph;
@@ -179,6 +183,7 @@ export class Builder extends Native {
     const { run } = this.reading;
     const names = this.names("edges");
     for (const source of run.options(from.value)) {
+      if (isNullish(source.value) && source.when !== true) continue;
       const given = { ...from, value: source.value };
       const join = source.value.kind === "list";
       const starts = join

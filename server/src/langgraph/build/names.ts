@@ -3,7 +3,7 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { itemsOf } from "../../evaluate/lists";
 import { copyOf, keyOptions } from "../../evaluate/objects";
 import { spanOf, unwrap } from "../../evaluate/syntax";
-import type { Item } from "../../evaluate/values";
+import { type Cause, type Item } from "../../evaluate/values";
 import { and, type Guard } from "../../model/guard";
 import type { Gap, Name } from "../../model/task";
 import { gapOf, type Written } from "../arguments";
@@ -12,6 +12,8 @@ import type { PathEntry } from "./blueprint";
 export interface PossibleName extends Name {
   readonly when: Guard;
 }
+
+const NO_VALUE: Cause = { kind: "missing", reason: "it has no value there" };
 
 /** Reads node names out of a builder's arguments, and notes those that it cannot. */
 export class NameReader {
@@ -23,8 +25,18 @@ export class NameReader {
 
   one({ value, node }: Written): PossibleName[] {
     return keyOptions(this.run, value).flatMap(({ when, key }) => {
-      if (typeof key === "string") return { name: key, span: spanOf(node), when };
-      this.gaps.push(gapOf(this.hides, "the node's name", key.cause, node));
+      if (typeof key === "string" && key !== "undefined")
+        return { name: key, span: spanOf(node), when };
+      // A missing name is half-typed code, or a way through the code that is never taken.
+      if (typeof key !== "string" || when === true)
+        this.gaps.push(
+          gapOf(
+            this.hides,
+            "the node's name",
+            typeof key === "string" ? NO_VALUE : key.cause,
+            node,
+          ),
+        );
       return [];
     });
   }
