@@ -14,6 +14,8 @@ test.each([
   [`(s) => ({ ...s, note: "x" })`, "returns the whole state"],
   [`(s) => ({ log: s.log.filter((item) => item !== "z") })`, "items that `log` already holds"],
   [`(s) => ({ log: s.log.slice(-10) })`, "items that `log` already holds"],
+  [`(s) => ({ log: s.log.toSorted().slice(0, 3) })`, "items that `log` already holds"],
+  [`(s) => ({ log: s.log.map((item) => (item === "z" ? "y" : item)) })`, "already holds"],
   [`(s) => s`, "returns the whole state"],
   [`child`, "Subgraph `n1` hands back"],
   [`(s) => child.invoke(s)`, "passes on the result of subgraph `child`"],
@@ -28,6 +30,7 @@ test.each([
 test.each([
   `() => ({ log: ["b"] })`,
   `(s) => ({ ...s, log: ["b"] })`,
+  `(s) => ({ log: [...s.log, "b"].slice(s.log.length) })`,
   `({ log, ...rest }) => rest`,
   `async (s) => ({ log: (await child.invoke(s)).log.slice(s.log.length) })`,
   `(s) => ({ log: new Overwrite(s.log.slice(-10)) })`,
@@ -50,6 +53,13 @@ test.each([
     "aab",
   ],
   ["a topic", "new Topic({ accumulate: true })", '"a"', '[...s.x, "b"]', ["a", "a", "b"]],
+  [
+    "a list of records",
+    "Annotation<{ n: number }[]>({ reducer: (a, b) => a.concat(b) })",
+    "[{ n: 1 }]",
+    "s.x.map((item) => ({ ...item, done: true }))",
+    [{ n: 1 }, { n: 1, done: true }],
+  ],
   [
     "a record of sums",
     "Annotation<{ n: number }>({ reducer: (a, b) => ({ n: a.n + b.n }) })",

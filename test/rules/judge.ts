@@ -12,12 +12,12 @@ import { z } from "zod";
 `;
 
 /** One rule's findings in a program that exports `graph`, and what the library makes of it. */
-export async function judge(rule: RuleId, program: string) {
+export async function judge(rule: RuleId, program: string, globals: Record<string, unknown> = {}) {
   const workspace = workspaceOf(IMPORTS + program);
   const findings = workspace.findings
     .filter((finding) => finding.rule === rule)
     .map((finding) => ({ ...finding, at: workspace.textAt(finding.span) }));
-  const { result, error } = await runOnLibrary(IMPORTS + program);
+  const { result, error } = await runOnLibrary(IMPORTS + program, { globals });
   return { findings, places: findings.map(({ at }) => at), result, error: error?.message };
 }
 

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { workspaceOf } from "../support/workspace";
 import { judge, stateOf } from "./judge";
 
@@ -16,6 +16,8 @@ test.each([
   [`() => "reveiw"`, "review"],
   [`() => ["publish"]`, undefined],
   [`() => "END"`, "__end__"],
+  [`() => true`, undefined],
+  [`() => new Command({ goto: "review" })`, undefined],
 ])("reports the router %s, whose branch stops", async (router, suggestion) => {
   expect(await route(router)).toMatchObject({
     findings: [{ nodes: ["draft"], suggestion, message: expect.stringContaining("stops without") }],
@@ -35,6 +37,7 @@ test.each([
   `() => "review", { yes: "review" }`,
   `() => false, { true: "review" }`,
   `() => undefined`,
+  `() => false`,
   `() => [new Send("reveiw", {})], ["review"]`,
   `() => new Send(END, {})`,
 ])("reports the router %s, and quotes the library's error", async (router) => {
@@ -89,4 +92,54 @@ test.each([
       .addConditionalEdges("review", route, ["publish", END]).compile();`,
   );
   expect(outcome).toMatchObject({ places, error });
+});
+
+const DRAFTED = `${stateOf("next: Annotation<string>")}
+  declare const model: any;
+  const ask = () =>
+    model.withStructuredOutput(z.object({ next: z.enum(["review", "FINISH"]) })).invoke();`;
+
+describe.each([
+  ["a constant of an earlier node", `() => ({ next: "FINISH" })`, "() => ({})"],
+  ["a model's choice", "() => ({})", "async () => ({ next: (await ask()).next })"],
+])("a target that is %s", (_, plan, draft) => {
+  const follow = (router: string) =>
+    judge(
+      "unknown-destination",
+      `${DRAFTED} export const graph = new StateGraph(State).addNode("review", () => ({}))
+        .addSequence({ plan: ${plan}, draft: ${draft} }).addEdge(START, "plan")
+        .addConditionalEdges("draft", ${router}, ["review", END]).compile();`,
+      { model: { withStructuredOutput: () => ({ invoke: () => ({ next: "FINISH" }) }) } },
+    );
+
+  test("is reported where the path map lacks it", async () => {
+    expect(await follow("(s) => s.next")).toMatchObject({
+      findings: [{ nodes: ["draft"], message: expect.stringContaining("`FINISH`") }],
+      error: expect.stringContaining("unknown or null destination"),
+    });
+  });
+
+  test.each([`s.next === "FINISH"`, `s.next.startsWith("FIN")`, `/^FIN/.test(s.next)`])(
+    "is accepted after the test %s",
+    async (isDone) => {
+      const outcome = await follow(`(s) => (${isDone} ? END : s.next)`);
+      expect(outcome).toMatchObject({ places: [], error: undefined });
+    },
+  );
+});
+
+test("agrees with itself on a target that an intricate node has written", async () => {
+  const checks = Array.from(
+    { length: 8 },
+    (_, index) => `if (answer.part${index}) throw new Error();`,
+  );
+  const draft = `() => {
+    const answer = JSON.parse('{ "kind": "other" }');
+    ${checks.join("")}
+    if (answer.kind === "edit") return { next: "review" };
+    return answer.kind === "stop" ? { next: END } : { next: "unclear" };
+  }`;
+  const router = `(s) => { if (s.next === "unclear") return END; return s.next; }`;
+  const outcome = await check(draft, `.addConditionalEdges("draft", ${router}, ["review", END])`);
+  expect(outcome).toMatchObject({ places: [], error: undefined });
 });

@@ -171,6 +171,26 @@ describe("lost-on-resume", () => {
       ),
     ],
     [
+      "a fallback that is computed",
+      sketchOf(
+        { ...all, read: '(state) => ({ seen: [state.value ?? ["s", "et"].join("")] })' },
+        "START>set set>ask ask>read",
+      ),
+    ],
+    [
+      "an interrupt on a way that does not lead to the reader",
+      sketchOf(
+        {
+          ...all,
+          ask: `() => {
+            if (!process.pid) return new Command({ goto: "read" });
+            return { seen: [interrupt("?") && "set"] };
+          }, { ends: ["read"] }`,
+        },
+        "START>set set>ask",
+      ),
+    ],
+    [
       "a reader that makes the value anew",
       sketchOf(
         {

@@ -147,6 +147,8 @@ test.each([
   ],
   [0, LIST, "(a, b) => { const all = [...a]; all.push(...b); return all; }"],
   [0, LIST, "(a, b) => { a = a.slice(); a.push(...b); return a; }"],
+  [1, RECORD, "(a, b) => { a[b.name] = 1; return a; }"],
+  [1, RECORD, "(a, b) => { for (const key in b) delete a[key]; return { ...a, ...b }; }"],
   [0, RECORD, "(a, b) => Object.assign({}, a, b)"],
   [1, LIST, "(a, b) => { while (a.length > 9) a.shift(); return [...a, ...b]; }"],
   [1, LIST, "(a, b) => { const all = [...a]; all[0].id = b[0].id; return all; }"],

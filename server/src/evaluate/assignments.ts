@@ -92,6 +92,7 @@ export function deleteTarget(run: Interpreter, node: ts.DeleteExpression, scope:
   const bare = unwrap(node.expression);
   if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
     const { owner, name } = resolveTarget(run, bare, scope);
+    for (const { value } of run.options(owner)) if (value.kind === "object") value.onChange?.(node);
     removeMember(run, owner, name);
   }
   return primitive(true);

@@ -12,13 +12,13 @@ const CHANGING = /^(assign|defaults|extend|merge|set|update)/;
 
 /**
  * Unknown code may call the functions that it is given. That matters where one uses a builder, or
- * the state, an update or a list of the running task.
+ * the state, an update or a list of the running task, and wherever every call is to be seen.
  */
 export function mayCallBack({ run, node, args }: Call, cause: Cause): void {
   for (const callback of args) {
     if (callback.kind !== "closure") continue;
     const followed = capturedBy(callback).filter((value) => isFollowed(run, value));
-    if (followed.length === 0) continue;
+    if (followed.length === 0 && !run.activity.eager) continue;
     const lists = followed.filter((value) => value.kind === "list");
     const before = lists.map(({ items }) => items.length);
     run.under(run.chance(), () =>

@@ -11,6 +11,8 @@ export function choose(options: readonly Option[]): Value {
   const add = (when: Guard, value: Value): void => {
     if (when === false) return;
     if (value.kind === "choice") {
+      // The path may test its outline, which says nothing of its own conditions.
+      if (value.outline && value.outline !== value) return add(when, value.outline);
       for (const option of value.options) add(and(when, option.when), option.value);
       return;
     }

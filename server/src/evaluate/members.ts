@@ -60,6 +60,7 @@ export function setMember(
     if (setter)
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
+    object.onChange?.(assignment);
     putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
     return UNDEFINED;
   });

@@ -81,6 +81,8 @@ export interface ObjectValue {
   returnedAt?: ts.Node;
   /** Told of each assignment to one of its keys. */
   onAssign?: (key: string, assignment: ts.Node) => void;
+  /** Told of each assignment and `delete`, also where the key is not known. */
+  onChange?: (change: ts.Node) => void;
 }
 
 export interface Entry {

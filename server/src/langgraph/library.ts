@@ -1,6 +1,5 @@
 import type { Library } from "../evaluate/interpreter";
 import { builtin, builtinClass } from "../evaluate/natives";
-import { spanOf } from "../evaluate/syntax";
 import { argument, type Call, primitive, type Unknown, type Value } from "../evaluate/values";
 import { END, START } from "../model/graph";
 import { gapOf } from "./arguments";
@@ -136,7 +135,7 @@ function graphExport(reading: Reading, name: string): Value | undefined {
       return builtin(() => reading.runningTask?.input ?? run.unknown());
     case "interrupt":
       return builtin(({ node }) => {
-        reading.runningTask?.interrupts.push(spanOf(node));
+        reading.runningTask?.noteInterrupt(node);
         return run.unknown();
       });
     default:
@@ -157,8 +156,7 @@ function unknownCall(
   method: string | undefined,
   call: Call,
 ): Value | undefined {
-  if (method === "invoke" || method === "stream")
-    reading.runningTask?.reader.models.noteCall(callee, call);
+  reading.runningTask?.reader.models.noteCall(callee, method, call);
   for (const given of callee.cause.kind === "data" ? [] : call.args) {
     const value = given.kind === "lazy" ? given.result : given;
     if (value instanceof Builder)

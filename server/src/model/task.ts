@@ -25,6 +25,8 @@ export interface Task {
   readonly mutations: readonly Mutation[];
   /** Its calls of `interrupt()`, or the subgraph that makes one. */
   readonly interrupts: readonly Span[];
+  /** When it gets to one of them. It need not finish afterwards. */
+  readonly pauses?: Guard;
   readonly gaps: readonly Gap[];
 }
 
@@ -126,6 +128,8 @@ export interface Read {
   readonly by: "node" | "router";
   /** The value comes from a `Send` payload and not from the channel. */
   readonly fromPayload: boolean;
+  /** The code makes a value anew where there is none: `state.client ?? connect()`. */
+  readonly isRebuilt?: boolean;
   /** The code is a subgraph's, which reads what this task hands it. */
   readonly bySubgraph?: boolean;
 }

@@ -57,10 +57,9 @@ export function lostReadsOf(
   if (reads.length === 0) return [];
   const readsBy = indexBy(reads, ({ vertex }) => vertex);
   const focus = focusOnReads(field.name, reads);
-  const watched = new Map([
-    ...pauses.map(({ vertex }): [Vertex, readonly Guard[]] => [vertex, []]),
-    ...focus.watched,
-  ]);
+  const watched = new Map(focus.watched);
+  for (const { vertex } of pauses)
+    watched.set(vertex, [...(watched.get(vertex) ?? []), vertex.task.pauses ?? true]);
   const history = new History(field, pauses);
   const found = new Map<VertexRead, LostRead>();
   withinLimits(() => {
@@ -84,11 +83,12 @@ export function lostReadsOf(
 }
 
 /** The question put to the user has been asked by then, and a task that checks can make do. */
-function needsValue({ vertex: { task }, read: { span, field, by } }: VertexRead): boolean {
+function needsValue({ vertex: { task }, read }: VertexRead): boolean {
+  const { span, field, by, isRebuilt } = read;
   const isInQuestion = task.interrupts.some(
     (call) => call.end > span.end && spanHolds(call, span.file, span.start),
   );
-  return !isInQuestion && !(by === "node" && rebuildsWhenMissing(task, field));
+  return !isInQuestion && !isRebuilt && !(by === "node" && rebuildsWhenMissing(task, field));
 }
 
 function rebuildsWhenMissing({ writes }: Task, field: string): boolean {
@@ -125,7 +125,7 @@ class History {
   }
 
   isLostTo(moment: Moment, instance: Instance, { read }: VertexRead): Guard {
-    const stops = or(this.stops(moment, "before"), this.pausesIn(instance, "during"));
+    const stops = or(this.stops(moment, "before"), this.pausesIn(moment, instance, "during"));
     const lost = or(isFlagged(moment, this.wasLost), and(stops, isFlagged(moment, this.wasSet)));
     return read.by === "node" ? lost : and(lost, not(this.sets(moment, [instance])));
   }
@@ -137,14 +137,16 @@ class History {
   private isLostAfter(moment: Moment): Guard {
     const { instances } = moment;
     const interrupted = this.stops(moment, "during");
-    const resumed = instances.filter((instance) => this.pausesIn(instance, "during"));
+    const setByResumed = instances.map((instance) =>
+      and(this.pausesIn(moment, instance, "during"), this.sets(moment, [instance])),
+    );
     const wiped = or(
       and(this.stops(moment, "before"), isFlagged(moment, this.wasSet)),
       and(interrupted, this.isSetAfter(moment)),
     );
     // What a finished sibling of an interrupted task wrote is not among the saved writes.
     const setAgain = or(
-      this.sets(moment, resumed),
+      someOf(setByResumed),
       and(not(interrupted), this.sets(moment, instances)),
     );
     const mayBeSetAgain = or(setAgain, runsAny(instances.filter(hasUnknownWrites)));
@@ -162,12 +164,14 @@ class History {
     return key === this.field.name && !value.unchanged;
   }
 
-  private stops({ instances }: Moment, time: Pause["time"]): Guard {
-    return runsAny(instances.filter((instance) => this.pausesIn(instance, time)));
+  private stops(moment: Moment, time: Pause["time"]): Guard {
+    return someOf(moment.instances.map((instance) => this.pausesIn(moment, instance, time)));
   }
 
-  private pausesIn({ vertex }: Instance, time: Pause["time"]): boolean {
-    return this.pausesAt.get(vertex)?.some((pause) => pause.time === time) ?? false;
+  private pausesIn(moment: Moment, instance: Instance, time: Pause["time"]): Guard {
+    const { vertex, runs } = instance;
+    if (!this.pausesAt.get(vertex)?.some((pause) => pause.time === time)) return false;
+    return time === "during" ? happens(moment, instance, vertex.task.pauses ?? true) : runs;
   }
 }
 

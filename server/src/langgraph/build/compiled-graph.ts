@@ -60,7 +60,10 @@ export class CompiledGraph extends Runnable {
         given instanceof Command ? (given.member("update") ?? given) : given,
       ),
     );
-    for (const [key, entries] of input.properties) {
+    // A node that is entered outside its graph has only the state's type, which lists every key.
+    const whole = task ? undefined : run.single(argument(call, 0));
+    const isOnlyTyped = whole?.kind === "unknown" && whole.cause.kind === "parameter";
+    for (const [key, entries] of isOnlyTyped ? [] : input.properties) {
       const isCarried = entries.every(({ source }) => source instanceof StateSource);
       this.usage.inputs.push({
         key,

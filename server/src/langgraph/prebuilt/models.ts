@@ -1,4 +1,6 @@
+import ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
+import { itemsOf } from "../../evaluate/lists";
 import { objectOf, ownValue } from "../../evaluate/objects";
 import { ANY } from "../../evaluate/shape";
 import { shapeOfValue } from "../../evaluate/type-reader";
@@ -31,13 +33,19 @@ const DEPTH = 4;
 export class ModelSettings {
   private hasSerial = false;
   private hasParallel = false;
+  private hasModel = false;
+  private hasSingleCallByHand = false;
 
   /** Whether every model that can call tools calls one at a time. */
   get areSerial(): boolean {
-    return this.hasSerial && !this.hasParallel;
+    return (this.hasSerial || (this.hasSingleCallByHand && !this.hasModel)) && !this.hasParallel;
   }
 
-  noteCall(model: Unknown, { run, args }: Call): void {
+  noteCall(model: Unknown, method: string | undefined, call: Call): void {
+    const { run, args } = call;
+    if (ts.isNewExpression(call.node)) return this.noteMessage(call);
+    if (method !== "invoke" && method !== "stream") return;
+    this.hasModel = true;
     if ([model, ...args.slice(1)].some((part) => isSerialModel(run, part))) this.note(true);
     else if (hasTools(model)) this.note(false);
   }
@@ -46,6 +54,20 @@ export class ModelSettings {
   note(isSerial: boolean): void {
     if (isSerial) this.hasSerial = true;
     else this.hasParallel = true;
+  }
+
+  /** A message whose `tool_calls` the code lists itself. */
+  private noteMessage(call: Call): void {
+    const { run } = call;
+    const given = writtenArgument(call, 0);
+    const isListed = given.value.kind === "object" && given.value.properties.has("tool_calls");
+    const calls = isListed && run.activity.eager && option(run, given, "tool_calls");
+    if (!calls) return;
+    const [first, second] = itemsOf(run, calls.value);
+    // A list that is passed on whole is some model's.
+    if (first?.whole && !second) this.hasModel = true;
+    else if (second || (first && first.twice !== false)) this.hasParallel = true;
+    else if (first) this.hasSingleCallByHand = true;
   }
 }
 

@@ -20,7 +20,7 @@ import type { Literal } from "../../model/term";
 import type { Written } from "../arguments";
 import { LibraryReducer, type ReducerSource } from "./field-spec";
 import { kindOf } from "./field-type";
-import { collectionOf, membersOf, sampleOf } from "./samples";
+import { collectionOf, membersOf, sampleOf, watched } from "./samples";
 
 type Kind = Reducer["kind"];
 
@@ -172,7 +172,7 @@ class Probe {
   private onRecords(): Kind | undefined {
     const { run } = this;
     const current = objectOf(run, { "old key": run.unknown() });
-    current.onAssign = (_, assignment) => this.mutations.add(assignment);
+    watched(current, (node) => this.mutations.add(node));
     const update = objectOf(run, { "new key": run.unknown() });
     const results = this.apply(current, update);
     const has = (key: string): boolean =>

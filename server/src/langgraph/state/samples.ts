@@ -3,7 +3,7 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { listOf, newList } from "../../evaluate/lists";
 import { newObject, putEntry } from "../../evaluate/objects";
 import { itemShape, type LazyShape, presentAlternatives, type Shape } from "../../evaluate/shape";
-import { type ListValue, primitive, type Value } from "../../evaluate/values";
+import { type ListValue, type ObjectValue, primitive, type Value } from "../../evaluate/values";
 
 /** Containers within containers that a sample has. */
 const DEPTH = 3;
@@ -42,6 +42,11 @@ export function sampleOf(
   const object = newObject(run);
   for (const [key, member] of membersOf(shape))
     putEntry(object, key, { when: true, value: sampleOf(run, member(), onChange, depth + 1) });
+  return watched(object, onChange);
+}
+
+export function watched(object: ObjectValue, onChange: (node: ts.Node) => void): ObjectValue {
   object.onAssign = (_, assignment) => onChange(assignment);
+  object.onChange = onChange;
   return object;
 }

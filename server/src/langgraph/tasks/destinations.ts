@@ -6,13 +6,13 @@ import { literalsOf, presentAlternatives, type Shape, unionOf } from "../../eval
 import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
-import type { Primitive, Unknown, Value } from "../../evaluate/values";
+import type { Primitive, Symbolic, Unknown, Value } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
-import { not, tested } from "../../model/guard";
+import { atomsOf, not, tested } from "../../model/guard";
 import type { Branch, Route } from "../../model/task";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import type { BranchPlan } from "../build/blueprint";
-import { Send } from "../control";
+import { Command, Send } from "../control";
 import { acrossItems, narrowed, nested, type Occurrence } from "./occurrence";
 import { placeOf } from "./results";
 import type { TaskRecord } from "./task-record";
@@ -20,6 +20,23 @@ import type { TaskRecord } from "./task-record";
 export interface Router {
   readonly plan: BranchPlan;
   readonly branch: Branch;
+}
+
+/** Whether the task itself got the value, as from a model with a schema for its output. */
+function isFresh({ term, cause }: Unknown): boolean {
+  return term.scope === "task" && cause.kind === "data" && cause.node !== undefined;
+}
+
+/** Whether a test that may depend on it, such as `next.startsWith("x")`, may keep names out. */
+function isSifted({ term }: Unknown, { when }: Occurrence): boolean {
+  const isComputed = ({ derivation }: Symbolic): boolean =>
+    derivation !== undefined &&
+    [derivation.base, ...derivation.others].some((part) => part === term || isComputed(part));
+  const isOpaque = (other: Symbolic): boolean =>
+    other !== term && other.scope === "task" && !other.derivation;
+  return atomsOf(when)
+    .map((atom) => atom.term as Symbolic)
+    .some((other) => isComputed(other) || isOpaque(other));
 }
 
 /** Turns what a router returns, or a `goto` holds, into routes. */
@@ -40,6 +57,8 @@ export class Destinations {
       else if (target.kind === "primitive")
         this.collectName(target, node, here, options.length === 1 && !isItem);
       else if (target.kind === "unknown") this.collectUnknown(target, node, here, isItem);
+      else if (target instanceof Command && this.router)
+        this.addLabel("new Command(…)", target.parts.node, here);
       else if (target.kind === "list" && !isItem) {
         const [first, second] = target.items;
         if (first?.whole && !second && this.collectWritten(first.whole, node, here)) continue;
@@ -57,13 +76,13 @@ export class Destinations {
   ): void {
     // A router that can fall off its end has usually covered every value of its type before.
     const isMissing = value === undefined || value === null;
-    if (
-      isMissing
-        ? !isCertain || !this.router
-        : !this.router?.plan.pathMap && typeof value !== "string"
-    )
-      return;
-    this.addLabel(String(value), origin ?? fallback, occurs, isMissing ? { unmapped: true } : {});
+    const { router } = this;
+    const isLabel =
+      typeof value === "string" ||
+      (router !== undefined && (router.plan.pathMap !== undefined || typeof value === "boolean"));
+    if (isMissing ? !isCertain || !router : !isLabel) return;
+    const throws = isMissing || (value === false && !router?.plan.pathMap);
+    this.addLabel(String(value), origin ?? fallback, occurs, throws ? { unmapped: true } : {});
   }
 
   private addLabel(
@@ -143,8 +162,11 @@ export class Destinations {
     const here = narrowed(occurs, not(isList));
     const labels = this.router?.plan.pathMap?.map(({ label }) => label);
     const { names, guessed } = this.candidates(target, unionOf(singles), labels, node, here);
+    // A field's type also covers what is written for other routers, but a fresh value's type does not.
+    const isEachPossible =
+      literalsOf(unionOf(singles)) !== undefined && isFresh(target) && !isSifted(target, here);
     for (const name of names) {
-      if (labels ? labels.includes(name) : this.exists(name))
+      if (isEachPossible || (labels ? labels.includes(name) : this.exists(name)))
         this.addLabel(name, node, narrowed(here, namesKey(target, name)), { guessed });
     }
   }
@@ -158,7 +180,15 @@ export class Destinations {
     const lists: Value[] = values
       .filter(({ kind }) => kind === "list")
       .map((list) => new Transplant(run).value(list));
-    if (lists.length === 0 && this.router?.plan.pathMap) return false;
+    const labels = this.router?.plan.pathMap?.map(({ label }) => label);
+    if (lists.length === 0 && labels) {
+      for (const value of isSifted(target, occurs) ? [] : values) {
+        const name = value.kind === "primitive" && value.value;
+        if (typeof name === "string" && name !== "" && !labels.includes(name))
+          this.collect({ value, node }, narrowed(occurs, namesKey(target, name)));
+      }
+      return false;
+    }
     const named = values.flatMap((value) =>
       value.kind === "primitive"
         ? { when: tested(target.term, { kind: "equals", value: value.value }), value }
@@ -169,9 +199,9 @@ export class Destinations {
       value,
     }));
     const known = named.filter(
-      ({ value }) =>
-        typeof value.value === "string" &&
-        (this.router?.plan.pathMap !== undefined || this.exists(value.value)),
+      ({ value: { value: name } }) =>
+        typeof name === "string" &&
+        (labels !== undefined || this.exists(name) || (name !== "" && !isSifted(target, occurs))),
     );
     for (const { when, value } of run.options(firstOf([...known, ...listed], newList(run, [])))) {
       this.collect({ value, node }, narrowed(occurs, when));

@@ -37,6 +37,7 @@ export function finishTask(
     });
     task.finishes = finishes;
     task.recovers = settle(record.recovers);
+    task.pauses = adjust(record.pauses);
     task.writes = possible(writes);
     task.routes = possible(record.routes).map((route) =>
       route.send ? { ...route, send: { ...route.send, twice: settle(route.send.twice) } } : route,

@@ -1,11 +1,12 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import { satisfiable, substitute } from "../../model/guard";
+import { atomsOf, satisfiable, substitute } from "../../model/guard";
 import { type Task, type Write } from "../../model/task";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
 import { CLEARED, startsWithValue } from "./incoming-state";
+import { parallelFollowers } from "./overtaking";
 
 /** Which fields can hold a value, and from when on. */
 export class Presence {
@@ -17,6 +18,11 @@ export class Presence {
   private readonly afterWrites = memo((field: string) =>
     this.distances(this.writersOf(field).flatMap((task) => this.successors(task))),
   );
+  private readonly afterParallelWrites = memo((field: string) => {
+    this.followers ??= parallelFollowers(this.graph, (task) => this.successors(task));
+    return this.distances(this.writersOf(field).flatMap(this.followers));
+  });
+  private followers: ((task: Task) => Task[]) | undefined;
   private depths: ReadonlyMap<Task, number> | undefined;
   private readonly asking = new Set<string>();
 
@@ -32,14 +38,17 @@ export class Presence {
     this.writers = tasksByField(graph, ({ writes }) =>
       writes.filter((write) => !this.isEcho(write)).map(({ key }) => key),
     );
-    this.readers = tasksByField(graph, ({ reads, writes }) =>
-      reads
+    this.readers = tasksByField(graph, ({ reads, writes, routes }) => [
+      ...reads
         .filter(
           ({ field, by, fromPayload }) =>
             !fromPayload && (by === "node" || !writes.some(({ key }) => key === field)),
         )
         .map(({ field }) => field),
-    );
+      ...routes
+        .flatMap(({ send }) => (send?.task ? copiedFieldsTestedBy(send.task) : []))
+        .filter((field) => !writes.some(({ key }) => key === field)),
+    ]);
   }
 
   /** Whether the write only puts back what the field held. */
@@ -98,7 +107,8 @@ export class Presence {
   mayHold(name: string, task: Task, countsDefault: boolean): boolean {
     const field = this.graph.fields.find((other) => other.name === name);
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
-    return this.afterWrites(name).has(task) || this.mayStartSet(field);
+    if (this.afterWrites(name).has(task) || this.mayStartSet(field)) return true;
+    return this.writersOf(name).length > 0 && this.afterParallelWrites(name).has(task);
   }
 
   /** A prebuilt's input schema is the library's, and a subgraph gets only what its parent holds. */
@@ -134,6 +144,13 @@ export function isCheckpointed(usage: Usage): boolean {
   const lineage = new Set([usage]);
   for (const { parents } of lineage) for (const parent of parents) lineage.add(parent);
   return [...lineage].some(({ checkpointed }) => checkpointed);
+}
+
+/** The fields that a `Send`'s task branches on, where its payload is a copy of the state. */
+function copiedFieldsTestedBy({ reads, writes, routes }: Task): string[] {
+  const guards = [...writes.filter(({ carrier }) => !carrier), ...routes].map(({ when }) => when);
+  const copied = new Set(guards.flatMap(atomsOf).map(({ term }) => term.holds));
+  return reads.flatMap(({ field, fromPayload }) => (fromPayload && copied.has(field) ? field : []));
 }
 
 function tasksByField(graph: Graph, fieldsOf: (task: Task) => string[]): Map<string, Task[]> {

@@ -1,4 +1,5 @@
-import { putEntry } from "../../evaluate/objects";
+import { choose } from "../../evaluate/choice";
+import { ownValue, presence, putEntry } from "../../evaluate/objects";
 import { type ObjectValue, UNDEFINED, type Value } from "../../evaluate/values";
 import { and, anyOf, not, or } from "../../model/guard";
 import { isAtLeast } from "../../model/version";
@@ -77,6 +78,14 @@ function stateAfter(record: TaskRecord): ObjectValue {
       ? entry.value
       : { ...run.unknown(undefined, before.shape, before.term.text), parts: [before] };
     putEntry(view, key, { when: run.must(when) || when, value, source: state.source });
+  }
+  // One value for each key, without the ways on which the node throws, so that all reads agree.
+  for (const [key, entries] of view.properties) {
+    if (entries.length < 2) continue;
+    const own = ownValue(run, entries);
+    const value =
+      own.kind === "choice" ? choose(own.options.filter(({ when }) => run.can(when))) : own;
+    view.properties.set(key, [{ when: presence(entries), value, source: state.source }]);
   }
   return view;
 }

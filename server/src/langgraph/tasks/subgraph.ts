@@ -1,6 +1,5 @@
 import { booleanOf } from "../../evaluate/choice";
 import { newObject, ownValue, presence } from "../../evaluate/objects";
-import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
 import {
   type Call,
@@ -73,7 +72,7 @@ class Invocation {
     }
     const pauses = graph.interruptBefore.length + graph.interruptAfter.length > 0;
     if (pauses || graph.tasks.some(({ interrupts }) => interrupts.length > 0))
-      parent.interrupts.push(spanOf(node));
+      parent.noteInterrupt(node);
     for (const { task, toParent } of child.records) {
       for (const { when, value: command } of toParent) {
         const transplant = this.transplants(task);
@@ -92,6 +91,8 @@ class Invocation {
         });
       }
     }
+    // In a loop a task can go round first and leave later, which one draw of its guards cannot say.
+    if (this.aborts !== false && !this.canEndWithout(() => false)) run.path = false;
   }
 
   output(parent: TaskRecord, { run, node }: Call): Value {

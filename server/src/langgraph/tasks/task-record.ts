@@ -1,8 +1,10 @@
-import type ts from "typescript";
+import ts from "typescript";
 import { either } from "../../evaluate/choice";
 import type { Activity } from "../../evaluate/interpreter";
 import { objectOf } from "../../evaluate/objects";
-import { spanOf } from "../../evaluate/syntax";
+import { operatorText } from "../../evaluate/operators";
+import { loosen } from "../../evaluate/outline";
+import { isWrapper, spanOf, unwrap } from "../../evaluate/syntax";
 import {
   type Entry,
   type ObjectValue,
@@ -52,6 +54,7 @@ export class TaskRecord {
   /** When the node itself returns, and when its error handler does. */
   succeeds: Guard = true;
   recovers: Guard = false;
+  pauses: Guard = false;
   by: Read["by"] = "node";
   /** What the node was given. */
   input: Value = UNDEFINED;
@@ -150,6 +153,11 @@ export class TaskRecord {
     return state;
   }
 
+  noteInterrupt(node: ts.Node): void {
+    this.interrupts.push(spanOf(node));
+    this.pauses = or(this.pauses, loosen(this.reader.run, this.reader.run.fullPath));
+  }
+
   noteRead(field: string, node: ts.Node, fromPayload: boolean): void {
     this.addRead({
       field,
@@ -157,6 +165,7 @@ export class TaskRecord {
       when: this.reader.run.fullPath,
       by: this.by,
       fromPayload,
+      isRebuilt: hasComputedFallback(node),
     });
   }
 
@@ -205,4 +214,17 @@ export class TaskRecord {
     }
     return or(returns, anyOf(handedUp.map(({ when }) => when)));
   }
+}
+
+/** `state.key ?? make()`, given the key. */
+function hasComputedFallback(key: ts.Node): boolean {
+  let read = key.parent;
+  while (isWrapper(read.parent)) read = read.parent;
+  const { parent } = read;
+  if (!ts.isBinaryExpression(parent) || parent.left !== read) return false;
+  const fallback = unwrap(parent.right);
+  return (
+    ["??", "||"].includes(operatorText(parent.operatorToken.kind)) &&
+    (ts.isCallExpression(fallback) || ts.isNewExpression(fallback) || ts.isAwaitExpression(fallback))
+  );
 }

@@ -1,6 +1,6 @@
 import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
-import { type Item, type Single, type Symbolic, type Value } from "../../evaluate/values";
+import { type Single, type Symbolic, type Value } from "../../evaluate/values";
 import { and } from "../../model/guard";
 import type { Carrier, Write, WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
@@ -82,14 +82,24 @@ function describe(
       : value.kind === "object" && value.properties.size + value.open.length === 0;
   if (isEmpty) return { empty: true };
   if (current && includes(run, value, current, 0)) return { includesCurrent: true };
-  const isOwnItem = ({ value: item }: Item): boolean =>
-    item.kind === "unknown" &&
-    item.from?.owner.term === current &&
-    !item.term.derivation &&
-    item.term.perItem === true;
-  return current && value.kind === "list" && value.items.some(isOwnItem)
-    ? { repeatsItems: true }
-    : {};
+  const repeatsItems =
+    current !== undefined &&
+    value.kind === "list" &&
+    value.items.some((item) => isOwnItem(run, item.value, current));
+  return repeatsItems ? { repeatsItems } : {};
+}
+
+/** An item of the field's list, in whatever order, or a copy of one with some keys changed. */
+function isOwnItem(run: Interpreter, item: Value, current: Symbolic): boolean {
+  if (item.kind === "lazy" && !item.result) return false;
+  return run.options(item).some(({ value }) => {
+    if (value.kind === "object")
+      return wholeParts(value).some((part) => isOwnItem(run, part, current));
+    if (value.kind !== "unknown" || !value.term.perItem || value.term.derivation) return false;
+    const list = value.from?.owner;
+    const isReordered = list?.term.derivation?.base === current && list.parts !== undefined;
+    return list?.term === current || isReordered;
+  });
 }
 
 function isOverwriteTag(value: Value | undefined): boolean {
