@@ -3,6 +3,7 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { FOR_NODE, FOR_SERVER } from "./bundle-options";
+import { noticesFor } from "./notices";
 
 const ROOT = join(__dirname, "..");
 
@@ -39,18 +40,20 @@ function analyser(name: string, leftOut: readonly string[]): BuildOptions {
   };
 }
 
-/** `--readable` keeps the names of functions, for profiles and stack traces. */
-async function bundle(options: BuildOptions): Promise<void> {
-  const { outputFiles } = await build({
+/** Gives the files that went in. `--readable` keeps the names of functions, for profiles. */
+async function bundle(options: BuildOptions): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: ROOT,
     outdir: "dist",
     bundle: true,
     minify: !process.argv.includes("--readable"),
     write: false,
+    metafile: true,
   });
   for (const { path, text } of outputFiles)
     write(path, options.platform === "node" ? inAscii(text) : text);
+  return Object.keys(metafile.inputs);
 }
 
 /** esbuild leaves other characters in regular expressions, and one doubles a script in memory. */
@@ -72,10 +75,12 @@ function write(path: string, text: string): void {
   renameSync(temporary, path);
 }
 
-for (const options of BUNDLES) {
-  bundle(options).catch((error: unknown) => {
+Promise.all(BUNDLES.map(bundle))
+  .then((inputs) =>
+    writeFileSync(join(ROOT, "dist/THIRD-PARTY-NOTICES.txt"), noticesFor(ROOT, inputs.flat())),
+  )
+  .catch((error: unknown) => {
     // esbuild has already printed its own errors.
     if (!(error instanceof Error && "errors" in error)) console.error(error);
     process.exitCode = 1;
   });
-}

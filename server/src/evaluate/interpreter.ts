@@ -78,6 +78,8 @@ export interface Frame {
 
 /** Unknowns in one choice whose tests are kept apart. */
 const SEPARATE_TESTS = 6;
+/** How often one call may use up its steps before it is no longer tried. */
+const FAILURES_PER_CALL = 2;
 const GUARD_STEPS_PER_STEP = 2;
 const TASK_AGE = 2 ** 40;
 
@@ -123,6 +125,7 @@ export class Interpreter {
   private attempts = 0;
   private budget: number = LIMITS.stepsPerFile;
   private workSeen = guardWork();
+  private readonly failures = new Map<ts.Node, number>();
   private readonly simplified = new WeakMap<object, Guard>();
 
   constructor(
@@ -207,7 +210,13 @@ export class Interpreter {
     const { budget, troubles } = activity;
     const allowed = Math.min(budget, steps);
     Object.assign(activity, { budget: allowed, troubles: [] });
-    const value = this.orGiveUp(perform, node);
+    const failures = this.failures.get(node) ?? 0;
+    const value =
+      failures < FAILURES_PER_CALL
+        ? this.orGiveUp(perform, node)
+        : this.giveUp("evaluation steps", node);
+    if (activity.budget < 0 && allowed >= LIMITS.stepsPerHelper)
+      this.failures.set(node, failures + 1);
     const [trouble] = activity.troubles;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
     if (!trouble) return value;

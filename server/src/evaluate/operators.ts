@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { and, type Guard, not, or, tested } from "../model/guard";
 import type { Literal } from "../model/term";
-import { booleanOf } from "./choice";
+import { booleanOf, identityOf } from "./choice";
 import { isInstance } from "./classes";
 import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
@@ -168,7 +168,10 @@ function calculate(run: Interpreter, operator: string, left: Value, right: Value
     if (run.options(left).length * run.options(right).length > LIMITS.combinations) {
       return { ...run.unknown(), parts: operator === "+" ? [left, right] : undefined };
     }
-    return run.each(left, (a) => run.each(right, (b) => calculateSingles(run, operator, a, b)));
+    const taken = operator === "-" ? run.options(right).map(({ value }) => value) : [];
+    return run.each(left, (a) =>
+      run.each(right, (b) => withoutParts(calculateSingles(run, operator, a, b), taken)),
+    );
   };
   // Most such results are prompts and counts that decide nothing.
   return left.kind === "primitive" && right.kind === "primitive" ? compute() : run.lazy(compute);
@@ -202,14 +205,15 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
           [other.kind === "unknown" ? other : run.unknown()],
           shape,
         );
-  const parts =
-    operator === "+" ? [left, right] : operator === "-" ? partsWithout(left, right) : undefined;
+  const parts = operator === "+" ? [left, right] : operator === "-" ? [left] : undefined;
   return { ...result, parts };
 }
 
-/** `a + b - a` no longer holds `a`. */
-function partsWithout(sum: Value, taken: Single): Value[] {
-  if (sum.kind !== "unknown" || taken.kind !== "unknown") return [sum];
-  if (sum.term === taken.term) return [];
-  return sum.parts?.flatMap((part) => partsWithout(part, taken)) ?? [sum];
+/** `a + b - a` no longer holds `a`, and neither does `a + b - (a ?? 0)`. */
+function withoutParts(sum: Value, taken: readonly Single[]): Value {
+  if (sum.kind !== "unknown" || !sum.parts || taken.length === 0) return sum;
+  const isTaken = (part: Value): boolean =>
+    taken.some((value) => identityOf(value) === identityOf(part));
+  const parts = sum.parts.filter((part) => !isTaken(part));
+  return { ...sum, parts: parts.map((part) => withoutParts(part, taken)) };
 }

@@ -11,7 +11,7 @@ interface EarlierCall {
 /** Objects within objects that are compared. */
 const DEPTH = 3;
 
-const earlierCalls = weakMemo((_: Closure): EarlierCall[] => []);
+const earlierCalls = weakMemo((_closure: Closure): EarlierCall[] => []);
 
 /**
  * A factory that many entry points call with the same kind of arguments builds the same graph for
