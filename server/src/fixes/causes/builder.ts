@@ -76,13 +76,13 @@ export function deferNode(patch: Patch, node: GraphNode, graph: Graph): void {
   const call = patch.callAt(node.call);
   const isShared =
     isMethodCall(call, "addNode") && call.arguments.length > 1 && sharesCall(node, graph);
+  if (!isShared) return setNodeOption(patch, node, "defer", "true");
   const name = need(call.arguments[0]).getText();
-  setNodeOption(
-    patch,
-    node,
-    "defer",
-    isShared ? `${name} === ${stringText(call, node.name)}` : "true",
+  const deferred = graph.nodes.filter(
+    (it) => it === node || (it.defer && spanKey(it.call) === spanKey(node.call)),
   );
+  const tests = deferred.map((it) => `${name} === ${stringText(call, it.name)}`);
+  setNodeOption(patch, node, "defer", tests.join(" || "));
 }
 
 /** Makes the node's `ends` list these nodes. */

@@ -37,7 +37,7 @@ export function returnOnlyAdditions(
   };
   const bySubtraction: Draft = (patch) => {
     const fields = fieldsFedBackWith(problem);
-    for (const made of subgraphs) subtractGiven(patch, made, fields);
+    for (const made of subgraphs) subtractGiven(patch, made, fields, problem.graph);
     return `Return from ${nodes} only what is added to ${listOf(fields.map(({ name }) => name))}`;
   };
   return [byInput, bySubtraction];

@@ -47,7 +47,9 @@ export function stopPassingState(patch: Patch, made: TaskWrite, graph: Graph): v
   const fn = enclosingFunction(state);
   if (fn) allowPartialResult(patch, fn);
   if (node && isFunction(node) && node !== fn) {
-    allowPartialResult(patch, node);
+    // A generic wrapper's type follows that of the function which it wraps.
+    if (!node.typeParameters && !enclosingFunction(node)?.typeParameters)
+      allowPartialResult(patch, node);
     need(!fn || isOnlyReturned(fn, node));
   }
 }
@@ -169,15 +171,24 @@ function changesOf(copy: Copy, name: ts.Identifier, uses: readonly ts.Node[]): s
   );
   return unique([...written, ...inPlace]).map((key) => {
     const isSure = inPlace.includes(key) || given.includes(key) || alwaysChanges(task, key);
-    return changeProperty(name, key, name.text, isSure ? undefined : operandText(state));
+    return changeProperty(name, key, name.text, isSure ? undefined : givenText(state, task, key));
   });
 }
 
-/** `key: next.key`; where the `old` state is named, only if the value differs from that one's. */
+/** `key: next.key`; where an `old` value is given, only if it differs from that. */
 export function changeProperty(at: ts.Node, key: string, next: string, old?: string): string {
   const value = memberText(at, next, key);
   const property = `${keyText(at, key)}: ${value}`;
-  return old ? `...(${value} !== ${memberText(at, old, key)} && { ${property} })` : property;
+  return old ? `...(${value} !== ${old} && { ${property} })` : property;
+}
+
+/** The value that a task is given under a key, which its state may not have at all. */
+export function givenText(state: ts.Node, task: Task, key: string): string {
+  const isGiven = task.writes.some((write) => write.key === key && write.carrier?.kind === "state");
+  // A payload can hold more than its type says.
+  const isUntyped = task.sent && isTypeScript(state);
+  const holder = isUntyped ? `Object(${state.getText()})` : operandText(state);
+  return isGiven ? memberText(state, holder, key) : "undefined";
 }
 
 /** The fields that the code changes in the state object itself, and so relies on passing on. */

@@ -4,13 +4,19 @@ import { spanKey } from "../../model/span";
 import type { TaskWrite } from "../../rules/finding";
 import { isAssigned } from "../current-value";
 import { inlineObjectText, isVariableName, layoutOf } from "../edit/layout";
-import { insertStatementBefore } from "../edit/lists";
+import { insertStatementAfter } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { freshName, referencesTo } from "../edit/scope";
-import { bare, type FunctionNode, isAsync, isMethodCall, resultsOf } from "../edit/syntax";
+import { freshName, referencesTo, resolved } from "../edit/scope";
+import {
+  enclosingFunction,
+  type FunctionNode,
+  isAsync,
+  isMethodCall,
+  resultsOf,
+} from "../edit/syntax";
 import { nodeNamed } from "./builder";
 import { alwaysChanges, keysChangedBy } from "./echo";
-import { changeProperty, leaveOut } from "./passed-state";
+import { changeProperty, givenText, leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
 
 /**
@@ -25,7 +31,10 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
   const isShared = graph.nodes.some(
     (other) => other !== node && body && other.body && spanKey(other.body) === spanKey(body),
   );
-  const routes = task.routes.some(({ kind }) => kind === "goto");
+  const commands = task.writes.some(({ span }) =>
+    enclosingFunction(patch.nodeAt(span))?.getText().includes("Command("),
+  );
+  const routes = commands || task.routes.some(({ kind }) => kind === "goto");
   need(!write.tool && !write.through && !isShared && !routes && task.gaps.length === 0);
   const action = patch.nodeAt(node.action);
   if (!patch.isFirstAt(action)) return;
@@ -36,20 +45,22 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
   }
   const fn = patch.functionAt(body);
   allowPartialResult(patch, fn);
-  const given = sure.length < keys.length ? unchangedState(fn) : undefined;
+  const old = (key: string): string | undefined =>
+    sure.includes(key) ? undefined : givenText(unchangedState(fn), task, key);
   const properties = (name: string): string[] =>
-    keys.map((key) => changeProperty(fn, key, name, sure.includes(key) ? undefined : given));
+    keys.map((key) => changeProperty(fn, key, name, old(key)));
   for (const result of resultsOf(fn)) {
-    need(!ts.isNewExpression(bare(result)));
+    const value = resolved(result);
+    need(!ts.isNewExpression(value) && !ts.isArrayLiteralExpression(value));
     if (ts.isIdentifier(result)) leaveOut(patch, result, properties(result.text));
     else pickFrom(patch, result, fn, properties);
   }
 }
 
-function unchangedState(fn: FunctionNode): string {
+function unchangedState(fn: FunctionNode): ts.Node {
   const state = needKind(fn.parameters[0]?.name, ts.isIdentifier);
   need(!referencesTo(state).some(isAssigned));
-  return state.text;
+  return state;
 }
 
 function pickFrom(
@@ -63,12 +74,16 @@ function pickFrom(
   // Nothing shows whether a call gives a promise.
   if (wait && !isAsync(fn))
     patch.insert(fn, need(!ts.isMethodDeclaration(fn) && !fn.type && fn.getStart()), "async ");
-  const object = inlineObjectText(properties(name));
-  if (ts.isReturnStatement(result.parent)) {
-    need(ts.isBlock(result.parent.parent));
-    insertStatementBefore(patch, result.parent, `const ${name} = ${wait}${result.getText()}`);
-    return patch.replace(result, object);
+  const picked = properties(name);
+  const keep = (picked.length > 0 ? `const ${name} = ` : "") + wait;
+  const exit = `return ${inlineObjectText(picked)}`;
+  const statement = result.parent;
+  need(keep !== "");
+  if (ts.isReturnStatement(statement)) {
+    need(ts.isBlock(statement.parent));
+    patch.replaceRange(statement, statement.getStart(), result.getStart(), keep);
+    return insertStatementAfter(patch, statement, exit);
   }
   need(result === fn.body);
-  patch.wrap(result, `{ const ${name} = ${wait}`, `; return ${object}${layoutOf(fn).semicolon} }`);
+  patch.wrap(result, `{ ${keep}`, `; ${exit}${layoutOf(fn).semicolon} }`);
 }

@@ -2,11 +2,21 @@ import ts from "typescript";
 import { isWrapper } from "../../evaluate/syntax";
 import { definitionOf } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
-import { descendants, dressed, type FunctionNode } from "../edit/syntax";
+import { descendants, dressed, type FunctionNode, isAsync, isMethodCall } from "../edit/syntax";
 
 /** Lets a function that was declared to return the whole state return a part of it. */
 export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
   for (const type of resultTypes(patch, fn)) makePartial(patch, type);
+  // In a list of nodes, the compiler takes one node's result for the type of all their updates.
+  const action = isMethodCall(fn.parent, "from") ? fn.parent : fn;
+  const isListed =
+    ts.isArrayLiteralExpression(action.parent) || ts.isPropertyAssignment(action.parent);
+  const list = ts.findAncestor(action, (node) => isMethodCall(node, "addSequence", "addNode"));
+  const state = fn.parameters[0]?.type?.getText();
+  if (!isListed || (!list && action === fn) || !state || !ts.isArrowFunction(fn) || fn.type) return;
+  if (/Command|Overwrite/.test(fn.body.getText()) || !patch.isFirstAt(fn)) return;
+  const result = isAsync(fn) ? `Promise<Partial<${state}>>` : `Partial<${state}>`;
+  patch.insert(fn, fn.equalsGreaterThanToken.pos, `: ${result}`);
 }
 
 /** The same for the casts around an update. */

@@ -226,7 +226,7 @@ function rerouteRouter(patch: Patch, fork: Fork, branch: Branch, problem: Proble
   const isEdited = patch.attempt(() =>
     editRouter(patch, fork, branch, { ends, isPartial }, problem),
   );
-  if (!isEdited) mapEndTo(patch, call, fork, need(!isPartial && edges.length === 1 && edges[0]));
+  if (!isEdited) mapEndTo(patch, call, need(!isPartial && fork), problem.graph);
   return true;
 }
 
@@ -237,12 +237,14 @@ function mayReturnList(patch: Patch, { router }: Branch): boolean {
 }
 
 /** For a router that is the library's or serves others too: a path map turns its `END` elsewhere. */
-function mapEndTo(patch: Patch, call: MethodCall, { choices }: Fork, { to }: Edge): void {
-  need(choices.every(({ guessed, send }) => !guessed && !send));
+function mapEndTo(patch: Patch, call: MethodCall, { choices, edges }: Fork, graph: Graph): void {
+  need(edges.length === 1 && choices.every(({ guessed, send }) => !guessed && !send));
   const names = unique(choices.map((route) => route.to)).filter((name) => name !== END);
   const pathMap = inlineObjectText([
-    ...names.map((name) => `${keyText(call, name)}: ${stringText(call, name)}`),
-    `[${imported(patch, call, "END")}]: ${nameText(patch, call, to)}`,
+    ...names.map(
+      (name) => `${keyText(call, name)}: ${nameText(patch, call, nodeNamed(graph, name))}`,
+    ),
+    `[${imported(patch, call, "END")}]: ${targetsText(patch, call, edges)}`,
   ]);
   const given = call.arguments[2];
   if (given) patch.replace(needKind(given, ts.isArrayLiteralExpression), pathMap);

@@ -27,6 +27,8 @@ import {
   lastName,
   operandText,
 } from "../edit/syntax";
+import type { FixContext } from "../fix";
+import { takingOff } from "../reducers/child-result";
 import type { Problem } from "../remedy";
 import { changedKeys, isEcho, showsAllWrites } from "./echo";
 import { isReturned, leaveOut } from "./passed-state";
@@ -50,7 +52,7 @@ export function handedBack(writes: readonly TaskWrite[]): HandedBack[] {
 
 /** Gives the subgraph an output schema of the keys that it writes. */
 export function narrowOutput(patch: Patch, made: HandedBack, { context }: Problem): void {
-  need(showsAllWrites(made.subgraph) && !isUsedDirectly(patch, made));
+  need(showsAllWrites(made.subgraph) && !isUsedDirectly(patch, made, context));
   const keysOf = (graph: Graph): string[] =>
     (graph.schemas.output ?? graph.schemas.state).keys.filter((key) => changedKeys(graph).has(key));
   narrowSchema(patch, made.subgraph, "output", keysOf, context);
@@ -59,7 +61,11 @@ export function narrowOutput(patch: Patch, made: HandedBack, { context }: Proble
 /** Gives the subgraph an input schema without the field, so that it hands back only its own part. */
 export function narrowInput(patch: Patch, made: HandedBack, { context }: Problem): void {
   const { subgraph, write } = made;
-  need(showsAllWrites(subgraph) && !dependsOn(subgraph, write.key) && !isUsedDirectly(patch, made));
+  need(
+    showsAllWrites(subgraph) &&
+      !dependsOn(subgraph, write.key) &&
+      !isUsedDirectly(patch, made, context),
+  );
   const keysOf = (graph: Graph): string[] =>
     (graph.schemas.input ?? graph.schemas.state).keys.filter((key) => key !== write.key);
   narrowSchema(patch, subgraph, "input", keysOf, context);
@@ -72,7 +78,10 @@ export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem)
   patch.doubtful ||= !showsAllWrites(made.subgraph);
   const keys = keysAt(made, graph);
   const filter = filterText(passed, keys, made.subgraph);
-  if (!made.invoked) return callOn(patch, passed, `pipe(${filter})`);
+  if (!made.invoked) {
+    need(isAlwaysSubgraph(made, graph));
+    return callOn(patch, passed, `pipe(${filter})`);
+  }
   const fn = enclosingFunction(passed);
   if (fn) allowPartialResult(patch, fn);
   const uses = usesOfResult(passed);
@@ -82,6 +91,13 @@ export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem)
   const exits = uses.filter(isReturned);
   need(exits.length > 0);
   for (const exit of exits) returnKeys(patch, exit, keys);
+}
+
+/** Whether the expression gives no other node something else, as one in a loop over a table can. */
+function isAlwaysSubgraph({ write }: HandedBack, graph: Graph): boolean {
+  return graph.nodes.every(
+    ({ action, subgraph }) => subgraph !== undefined || spanKey(action) !== spanKey(write.span),
+  );
 }
 
 /** The call itself, or the uses of the variable or the rest element that holds its result. */
@@ -115,7 +131,12 @@ function returnKeys(patch: Patch, result: ts.Node, keys: ResultKeys): void {
 }
 
 /** For a subgraph that needs the field's value: takes that value off what it hands back. */
-export function subtractGiven(patch: Patch, made: HandedBack, fields: readonly Field[]): void {
+export function subtractGiven(
+  patch: Patch,
+  made: HandedBack,
+  fields: readonly Field[],
+  graph: Graph,
+): void {
   const passed = patch.nodeAt(made.write.span);
   if (!patch.isFirstAt(passed)) return;
   if (made.invoked) {
@@ -125,7 +146,7 @@ export function subtractGiven(patch: Patch, made: HandedBack, fields: readonly F
     const name = freshName("result", call);
     return callOn(patch, call, `then((${name}) => (${additionText(call, fields, name, state)}))`);
   }
-  need(isReference(passed));
+  need(isReference(passed) && isAlwaysSubgraph(made, graph));
   const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, passed));
   const end = layoutOf(passed).semicolon;
   const lines = [
@@ -141,18 +162,11 @@ function additionText(
   result: string,
   state: string,
 ): string {
-  const additions = fields.map((field) => additionProperty(at, field, result, state));
+  const additions = fields.map((field) => {
+    const [before, after] = takingOff(at, field, state, field.channel.reducer?.kind ?? "append");
+    return `${keyText(at, field.name)}: ${before}${memberText(at, result, field.name)}${after}`;
+  });
   return fittingObjectText(at, [`...${result}`, ...additions], 1);
-}
-
-function additionProperty(at: ts.Node, field: Field, result: string, state: string): string {
-  const [total, given] = [result, state].map((object) => memberText(at, object, field.name));
-  const access = field.initial.kind === "default" ? "." : "?.";
-  const addition =
-    field.channel.reducer?.kind === "sum"
-      ? [total, given].map((it) => (access === "." ? it : `(${it} ?? 0)`)).join(" - ")
-      : `${access === "." ? total : `(${total} ?? [])`}.slice(${given}${access}length)`;
-  return `${keyText(at, field.name)}: ${addition}`;
 }
 
 interface ResultKeys {
@@ -217,18 +231,28 @@ function dependsOn(graph: Graph, key: string): boolean {
 }
 
 /** Whether other code runs the subgraph too, and so may count on its input and output as they are. */
-function isUsedDirectly(patch: Patch, made: HandedBack): boolean {
+function isUsedDirectly(patch: Patch, made: HandedBack, context: FixContext): boolean {
   const { project } = patch;
   const { file } = made.subgraph.site;
   const names = [made.subgraph.name, lastName(bare(patch.nodeAt(made.write.span)))].filter(
     (name) => name !== undefined,
   );
-  if (made.invoked || project.deployedExports(file).some((name) => names.includes(name)))
-    return true;
-  const calls = [file, ...project.importersOf(file)].flatMap((each) => [
-    ...(project.text(each) ?? "").matchAll(
-      /([\p{ID_Continue}$]+)\s*\.(?:invoke|stream|batch)\w*\(/gu,
-    ),
-  ]);
+  const isInvoked = context
+    .graphsUsing(file)
+    .flatMap(({ tasks }) => tasks.flatMap(({ writes }) => writes))
+    .some(
+      ({ carrier }) =>
+        carrier?.kind === "subgraph" &&
+        carrier.invoked &&
+        spanKey(carrier.graph.site) === spanKey(made.subgraph.site),
+    );
+  if (isInvoked || project.deployedExports(file).some((name) => names.includes(name))) return true;
+  const calls = unique([file, made.write.span.file, ...project.importersOf(file)]).flatMap(
+    (each) => [
+      ...(project.text(each) ?? "").matchAll(
+        /([\p{ID_Continue}$]+)\s*\.(?:invoke|stream|batch)\w*\(/gu,
+      ),
+    ],
+  );
   return calls.some(([, name]) => names.includes(name ?? ""));
 }

@@ -205,39 +205,39 @@ function hasProperties(node: ts.Node): node is ts.ObjectLiteralExpression {
   return ts.isObjectLiteralExpression(node) && node.properties.length > 0;
 }
 
-function attachToStateSchema(
-  patch: Patch,
-  { field, sharers }: Target,
-  value: ts.Node,
-  plan: Plan,
-): void {
+function attachToStateSchema(patch: Patch, target: Target, value: ts.Node, plan: Plan): void {
+  const { field, sharers } = target;
   const optionsAt = (at: ts.Node): string[] => [
     ...(plan.schemas ? [`inputSchema: ${plan.schemas.part}`] : []),
     `reducer: ${reducerText(patch, at, plan)}`,
   ];
-  const untracked = bare(value);
-  if (isNew(untracked, "UntrackedValue")) {
-    const open = `new ${imported(patch, value, "ReducedValue")}(`;
-    return unwrapUntracked(patch, untracked, open, `, ${objectText(value, optionsAt(value))})`);
+  if (field.channel.class === "UntrackedValue") {
+    const node = ownDefinition(patch, target);
+    const open = `new ${imported(patch, node, "ReducedValue")}(`;
+    return unwrapUntracked(patch, target, open, `, ${objectText(node, optionsAt(node))})`);
   }
   const spread = shapeSpread(patch, value, need(sharers[0]).graph);
   makeReducedValue(patch, { name: field.name, value, spread }, optionsAt);
 }
 
 /** Puts `open` and `close` around the schema in place of the `UntrackedValue`. */
-export function unwrapUntracked(
-  patch: Patch,
-  node: ts.NewExpression,
-  open: string,
-  close: string,
-): void {
-  const [schema] = argumentsOf(node);
-  if (schema && schema.getText() !== "undefined") {
+export function unwrapUntracked(patch: Patch, target: Target, open: string, close: string): void {
+  const node = bare(ownDefinition(patch, target));
+  const definition = bare(patch.nodeAt(target.declaration.definition));
+  const [schema] = argumentsOf(needKind(definition, ts.isNewExpression));
+  const hasSchema = schema && schema.getText() !== "undefined";
+  if (hasSchema && node === definition) {
     patch.replaceRange(node, node.getStart(), schema.getStart(), open);
     return patch.replaceRange(node, schema.end, node.end, close);
   }
-  const type = isTypeScript(node) ? `<${typeArgumentOf(node)?.getText() ?? "any"}>` : "";
-  patch.replace(node, `${open}${need(zodImport(node)).name}.custom${type}()${close}`);
+  if (hasSchema && isWritableAt(schema, node)) {
+    return patch.replace(node, open + schema.getText() + close);
+  }
+  const zod = zodImport(node)?.name ?? imported(patch, node, "z", "zod");
+  const made = `${zod}.custom${typeArgumentsFor(patch, target, node)}()`;
+  // The helper's own schema has checks that this one lacks.
+  patch.doubtful ||= hasSchema === true;
+  patch.replace(node, open + made + close);
 }
 
 /** Puts the reducer in place of the one that the field has. */

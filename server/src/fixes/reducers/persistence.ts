@@ -53,7 +53,7 @@ export function makeOrdinary({ graph, context }: Problem, field: Field): Draft {
     const node = ownDefinition(patch, target);
     const isUntracked = field.channel.class === "UntrackedValue";
     if (target.declaration.style === "state-schema") {
-      unwrapUntracked(patch, needKind(bare(node), ts.isNewExpression), "", "");
+      unwrapUntracked(patch, target, "", "");
     } else {
       need(target.declaration.style === "annotation" && field.channel.class !== "Topic");
       const options = descendants(node, ts.isObjectLiteralExpression)[0];
@@ -64,7 +64,7 @@ export function makeOrdinary({ graph, context }: Problem, field: Field): Draft {
       );
     }
     // A client or a secret is left out of checkpoints for a reason, and is better fetched again.
-    patch.doubtful =
+    patch.doubtful ||=
       isUntracked &&
       (mayBeUnstorable(field) || /key|token|secret|password|credential|auth/i.test(field.name));
     const effect = isUntracked

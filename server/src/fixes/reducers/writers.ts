@@ -28,6 +28,7 @@ import {
 import type { FixContext } from "../fix";
 import { partialSchemas } from "./bounds";
 import { type MergeKind, MERGES } from "./catalogue";
+import { isChildResult, writeOnlyChildAddition } from "./child-result";
 import { type Accumulation, type Rewrite, writeOnlyAddition } from "./delta";
 import { idiomOf } from "./idioms";
 import { overwrite, replaceWithout } from "./overwrite";
@@ -122,7 +123,7 @@ export function usesFor(patch: Patch, made: TaskWrite): ts.Node[] {
   const value = write.value.includesCurrent && writtenValue(patch, made);
   if (!value) return uses;
   const sources = sourcesOf(value);
-  if (sources.some((node) => uses.includes(node))) return uses;
+  if (sources.some((node) => uses.includes(node)) || isChildResult(value)) return uses;
   const given = sources.filter(
     (node) => isReference(node) && (!ts.isIdentifier(node) || (isUse(node) && !variableOf(node))),
   );
@@ -174,6 +175,8 @@ function adapt(
     subtracts: parallel || !hasOverwrite,
   };
   if (rewrite && readsCurrent(writer) && shorten(writer, rewrite)) return "shortened";
+  const isFromChild = parallel && includesCurrent(writes) && /^(append|sum|join)$/.test(kind);
+  if (isFromChild && writeOnlyChildAddition(patch, value, first.field, kind)) return "shortened";
   if (parallel) {
     const isHarmful =
       accumulation && kind !== "messages" && readsCurrent(writer) && !isLiteral(value);

@@ -9,6 +9,7 @@ import { isOneOf } from "../current-value";
 import { insertStatementBefore } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { type FunctionNode, isBinary } from "../edit/syntax";
+import { writeOnlyChildAddition } from "../reducers/child-result";
 import { writeOnlyAddition } from "../reducers/delta";
 import {
   isTypedForOverwrite,
@@ -32,7 +33,10 @@ export function feedbackRemedies(problem: Problem, field: Field): Remedy[] {
     const uses = writes.flatMap((made) => usesFor(patch, made));
     patch.certain = !first.write.value.unchanged;
     const value = need(writtenValue(patch, first));
-    need(writeOnlyAddition(value, { patch, kind: accumulation, uses, subtracts: true }));
+    need(
+      writeOnlyAddition(value, { patch, kind: accumulation, uses, subtracts: true }) ||
+        writeOnlyChildAddition(patch, value, field, kind ?? "append"),
+    );
     return `Write only what is added to ${code(field.name)}`;
   };
   const replace: Draft = (patch) => {

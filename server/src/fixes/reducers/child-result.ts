@@ -1,0 +1,45 @@
+import ts from "typescript";
+import type { Field } from "../../model/field";
+import { memberText, stringText } from "../edit/layout";
+import type { Patch } from "../edit/patch";
+import { lookUp } from "../edit/scope";
+import { isFunction, isMethodCall, isReference, lastName } from "../edit/syntax";
+import { sourcesOf } from "./sources";
+
+/** Whether the value comes out of another graph's run, and so has that graph's additions in it. */
+export function isChildResult(value: ts.Node): boolean {
+  return sourcesOf(value).some((node) => isMethodCall(node, "invoke"));
+}
+
+/** Makes `result.x` only what the child added to the node's own `state.x`. */
+export function writeOnlyChildAddition(
+  patch: Patch,
+  value: ts.Node,
+  field: Field,
+  kind: string,
+): boolean {
+  const call = sourcesOf(value).find((node) => isMethodCall(node, "invoke"));
+  const state = ts.findAncestor(call, isFunction)?.parameters[0]?.name;
+  const isWhole = isReference(value) && lastName(value) === field.name;
+  if (!isWhole || !state || !ts.isIdentifier(state) || lookUp(state.text, value) !== state) {
+    return false;
+  }
+  patch.wrap(value, ...takingOff(value, field, state.text, kind));
+  patch.certain = false;
+  return true;
+}
+
+/** The text around a total that takes off what the state holds of it, by the kind of reducer. */
+export function takingOff(
+  at: ts.Node,
+  { name, initial }: Field,
+  state: string,
+  kind: string,
+): [before: string, after: string] {
+  const given = memberText(at, state, name);
+  const isSet = initial.kind === "default";
+  if (kind === "sum") return isSet ? ["", ` - ${given}`] : ["(", ` ?? 0) - (${given} ?? 0)`];
+  if (isSet) return ["", `.slice(${given}.length)`];
+  const nothing = kind === "concat" || kind === "join" ? stringText(at, "") : "[]";
+  return ["(", ` ?? ${nothing}).slice(${given}?.length)`];
+}
