@@ -170,3 +170,13 @@ test("edits can be tried without changing the workspace", () => {
   expect(workspace.graphs[0]).toBe(graph);
   expect(workspace.findings).toHaveLength(1);
 });
+
+test("in a large project the first answer comes from the nearest graphs, and the scan adds the rest", () => {
+  const others = Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`lib/${n}.ts`, ""]));
+  const far = GRAPH.replaceAll('"./', '"../src/');
+  const workspace = workspaceOf({ ...SAMPLE, ...others, "far/graph.ts": far });
+  const graphs = () => workspace.checkPromptly(workspace.path("src/nodes.ts")).graphs;
+  expect(graphs()).toHaveLength(1);
+  Array.from(workspace.prepare([workspace.root]));
+  expect(graphs()).toHaveLength(2);
+});

@@ -2,18 +2,20 @@ import { mayBuildGraph } from "../langgraph/read-graphs";
 import { unique } from "../model/collections";
 import { memo, untilChanged, weakMemo } from "../model/memo";
 import { type Content, textOf } from "../source/content";
-import { isSource } from "../source/paths";
+import { foldersUpFrom, isSource, isWithin, parentOf } from "../source/paths";
 import type { Sources } from "../source/sources";
 import type { Configs } from "./configs";
 import { analyse, type Unit, usesAny } from "./unit";
 
 /** So few that analysing them all is quick. */
 const FEW_GRAPH_FILES = 8;
+/** So few that reading them all is quick. */
+const FEW_SOURCES = 300;
 
 /** Keeps the analyses up to date, and finds those that concern a file without doing them all. */
 export class Units {
   /** The graph files of an editor's folders, which can use a file of another project among them. */
-  scanned: readonly string[] = [];
+  scanned: readonly string[] | undefined;
 
   private readonly known = new Map<string, { readonly unit: Unit; readonly revision: number }>();
   private readonly graphFilesIn = untilChanged(
@@ -46,6 +48,8 @@ export class Units {
    */
   using(files: readonly string[], thorough: boolean): Unit[] {
     const wanted = new Set(files);
+    const nearby = thorough || this.scanned ? [] : this.nearbyUsers(wanted);
+    if (nearby.length > 0) return nearby;
     const graphFiles = this.graphFilesAround(files);
     const isDue = (file: string): boolean => wanted.has(file) || this.known.has(file);
     const usersAmong = (isCandidate: (file: string) => boolean): Unit[] =>
@@ -77,8 +81,30 @@ export class Units {
     }
   }
 
+  /**
+   * Until a large project has been scanned, an answer does not wait for all its files to be read:
+   * the nearest graphs that use the files stand for all, and the scan brings the others.
+   */
+  private nearbyUsers(wanted: ReadonlySet<string>): Unit[] {
+    const [file] = wanted;
+    if (file === undefined) return [];
+    const { sources } = this.sources.layout.projectAt(this.sources.rootOf(file));
+    if (sources.length <= FEW_SOURCES) return [];
+    for (const folder of foldersUpFrom(parentOf(file))) {
+      const near = sources.filter((other) => isWithin(other, folder));
+      const graphFiles = near.length <= FEW_SOURCES && this.graphFilesAmong(near);
+      if (!graphFiles || graphFiles.length > FEW_GRAPH_FILES) break;
+      const users = graphFiles
+        .filter((other) => !this.configs.ignores(other))
+        .map((other) => this.of(other))
+        .filter((unit) => usesAny(unit, wanted));
+      if (users.length > 0) return users;
+    }
+    return [];
+  }
+
   private graphFilesAround(files: readonly string[]): string[] {
-    const { sources, scanned } = this;
+    const { sources, scanned = [] } = this;
     const roots = unique(files.map((file) => sources.rootOf(file)));
     const isOutside = (file: string): boolean => !roots.includes(sources.rootOf(file));
     const others = this.graphFilesAmong([...files, ...scanned.filter(isOutside)]);
