@@ -247,3 +247,11 @@ describe("the cells", () => {
     });
   });
 });
+
+test("a very long run is cut off, and says so", () => {
+  const { nodes, timeline } = view(`const builder = new StateGraph({ x: Annotation() });
+    for (let n = 1; n <= 120; n++) builder.addNode("n" + n, () => ({})).addEdge(n > 1 ? "n" + (n - 1) : START, "n" + n);
+    builder.compile();`);
+  expect([nodes.length, timeline.steps.length]).toEqual([121, 101]);
+  expect(timeline.ending).toContain("goes on");
+});
