@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judge, stateOf } from "./judge";
+import { chain, judge, stateOf } from "./judge";
 
 const check = (calls: string, fields = "") =>
   judge(
@@ -139,4 +139,14 @@ test.each([
   );
   expect(findings).toHaveLength(count);
   expect(error).toEqual(count ? expect.stringContaining("Invalid StateGraph input") : undefined);
+});
+
+test("reports the options of an untracked field in the place of its schema", async () => {
+  const outcome = await judge(
+    "invalid-graph",
+    `import { UntrackedValue } from "@langchain/langgraph";
+    const State = new StateSchema({ token: new UntrackedValue({ guard: false }) });
+    ${chain(["() => ({ token: 1 })"])}`,
+  );
+  expect(outcome).toMatchObject({ places: ["token"], error: expect.stringContaining("validate") });
 });

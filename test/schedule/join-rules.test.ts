@@ -108,6 +108,17 @@ describe("repeated-join", () => {
       sketchOf("START>a START>b b>b2 a>c b2>c", {}, { c: `${NODES.c}, { defer: true }` }),
     ],
     [
+      "a shared router that waits for the longer branch",
+      {
+        ...sketchOf(
+          "START>a START>b b>b2",
+          { a: "gate", b2: "gate" },
+          { b2: "() => ({ wide: true })" },
+        ),
+        more: 'function gate(state) { return state.wide ? "c" : END; }',
+      },
+    ],
+    [
       "branches that exclude each other",
       sketchOf("b>b2 a>c b2>c", { START: '() => (decide("x") ? "a" : "b")' }),
     ],

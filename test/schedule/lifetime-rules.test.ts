@@ -144,6 +144,13 @@ describe("lost-on-resume", () => {
     expect(await seenIn(sketch)).toEqual(["missing"]);
   });
 
+  test("reports a question that needs the value to be built, since a resume builds it again", async () => {
+    const ask = "(state) => { interrupt(state.value.length); }";
+    const sketch = sketchOf({ set: SET, ask }, "START>set set>ask");
+    expect(findingsOf("lost-on-resume", sketch)).toHaveLength(1);
+    expect(await tryOnLibrary(sketch)).toMatchObject([{ error: expect.any(TypeError) }]);
+  });
+
   test.each([
     ["a read before the interrupt", sketchOf(all, "START>set set>read read>ask")],
     ["a read beside the interrupt", sketchOf(all, "START>set set>read set>ask")],
@@ -167,6 +174,23 @@ describe("lost-on-resume", () => {
       "a read only for the question",
       sketchOf(
         { set: SET, ask: '(state) => ({ seen: [interrupt(state.value) && "set"] })' },
+        "START>set set>ask",
+      ),
+    ],
+    [
+      "a variable that is filled anew",
+      sketchOf(
+        {
+          ...all,
+          read: '({ value }) => { if (!value) value = String("set"); return { seen: [value] }; }',
+        },
+        "START>set set>ask ask>read",
+      ),
+    ],
+    [
+      "a variable only for the question",
+      sketchOf(
+        { set: SET, ask: '({ value }) => ({ seen: [interrupt({ value }) && "set"] })' },
         "START>set set>ask",
       ),
     ],

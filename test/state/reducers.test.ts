@@ -61,6 +61,16 @@ describe("the kind of a reducer", () => {
       LIST,
       "(a, b) => { const ids = new Set(a.map((x) => x.id)); return [...a, ...b.filter((x) => !ids.has(x.id))]; }",
     ],
+    [
+      "union",
+      LIST,
+      "(a, b) => Object.values(Object.fromEntries([...a, ...b].map((x) => [x.id, x])))",
+    ],
+    [
+      "union",
+      LIST,
+      "(a, b) => { const by = {}; for (const x of [...a, ...b]) by[x.id] = x; return Object.values(by); }",
+    ],
     ["messages", LIST, "addMessages"],
     ["messages", LIST, "(a, b) => addMessages(a, b)"],
     ["messages", LIST, "(a, b) => addMessages(a, b).slice(-10)"],

@@ -128,8 +128,8 @@ export interface Read {
   readonly by: "node" | "router";
   /** The value comes from a `Send` payload and not from the channel. */
   readonly fromPayload: boolean;
-  /** The code makes a value anew where there is none: `state.client ?? connect()`. */
-  readonly isRebuilt?: boolean;
+  /** For an untracked field: the code does without its value after a resume. */
+  readonly makesDo?: boolean;
   /** The code is a subgraph's, which reads what this task hands it. */
   readonly bySubgraph?: boolean;
 }

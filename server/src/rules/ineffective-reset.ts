@@ -2,7 +2,7 @@ import type { NonEmpty } from "../model/collections";
 import type { Field } from "../model/field";
 import type { Graph } from "../model/graph";
 import { anyOf, implies, satisfiable } from "../model/guard";
-import type { Task } from "../model/task";
+import type { Task, Write } from "../model/task";
 import { supports } from "../model/version";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
@@ -16,8 +16,8 @@ const CLEARING_NAME = /clear|reset|wipe|forget|purge/i;
 export function ineffectiveReset(graph: Graph): Finding[] {
   const isReset = ({ task, write }: TaskWrite, field: Field): boolean =>
     write.value.empty === true &&
-    (field.channel.reducer?.kind !== "messages" || CLEARING_NAME.test(task.node)) &&
-    alwaysWritesEmpty(task, field.name) &&
+    (field.channel.reducer?.kind !== "messages" || CLEARING_NAME.test(write.tool ?? task.node)) &&
+    alwaysWritesEmpty(task, write) &&
     mayHoldItems(field, write, graph);
   return liveWritesTo(graph, graph.fields.filter(keepsItemsOnEmpty), isReset).map(
     ({ field, writes }) => findingOf(writes, field, graph),
@@ -29,14 +29,17 @@ function keepsItemsOnEmpty({ channel: { reducer } }: Field): boolean {
 }
 
 /** A node that adds items on some paths means "nothing to add" on the others. */
-function alwaysWritesEmpty(task: Task, key: string): boolean {
-  const writes = task.writes.filter((write) => write.key === key && satisfiable(write.when));
+function alwaysWritesEmpty(task: Task, { key, tool }: Write): boolean {
+  const writes = task.writes.filter(
+    (write) => write.key === key && write.tool === tool && satisfiable(write.when),
+  );
   return (
     writes.every(
       ({ value, carrier }) => value.empty && !value.overwrite && carrier?.kind !== "subgraph",
     ) &&
     !task.gaps.some(({ hides }) => hides === "writes") &&
-    implies(task.finishes, anyOf(writes.map(({ when }) => when)))
+    // A tool is only one of the ways through its task.
+    (tool !== undefined || implies(task.finishes, anyOf(writes.map(({ when }) => when))))
   );
 }
 

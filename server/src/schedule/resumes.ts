@@ -1,7 +1,7 @@
 import type { Field } from "../model/field";
 import type { Graph } from "../model/graph";
 import { and, atomsOf, type Guard, not, or } from "../model/guard";
-import { type Span, spanHolds } from "../model/span";
+import type { Span } from "../model/span";
 import type { Task, Write } from "../model/task";
 import { type Budget, withinLimits } from "./budget";
 import { explore, searchFor } from "./explore";
@@ -82,13 +82,8 @@ export function lostReadsOf(
   return [...found.values()];
 }
 
-/** The question put to the user has been asked by then, and a task that checks can make do. */
 function needsValue({ vertex: { task }, read }: VertexRead): boolean {
-  const { span, field, by, isRebuilt } = read;
-  const isInQuestion = task.interrupts.some(
-    (call) => call.end > span.end && spanHolds(call, span.file, span.start),
-  );
-  return !isInQuestion && !isRebuilt && !(by === "node" && rebuildsWhenMissing(task, field));
+  return !read.makesDo && !(read.by === "node" && rebuildsWhenMissing(task, read.field));
 }
 
 function rebuildsWhenMissing({ writes }: Task, field: string): boolean {
@@ -145,10 +140,7 @@ class History {
       and(interrupted, this.isSetAfter(moment)),
     );
     // What a finished sibling of an interrupted task wrote is not among the saved writes.
-    const setAgain = or(
-      someOf(setByResumed),
-      and(not(interrupted), this.sets(moment, instances)),
-    );
+    const setAgain = or(someOf(setByResumed), and(not(interrupted), this.sets(moment, instances)));
     const mayBeSetAgain = or(setAgain, runsAny(instances.filter(hasUnknownWrites)));
     const stillLost = and(or(isFlagged(moment, this.wasLost), wiped), not(mayBeSetAgain));
     return or(stillLost, and(this.stops(moment, "after"), this.isSetAfter(moment)));

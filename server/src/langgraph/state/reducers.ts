@@ -20,7 +20,7 @@ import type { Literal } from "../../model/term";
 import type { Written } from "../arguments";
 import { LibraryReducer, type ReducerSource } from "./field-spec";
 import { kindOf } from "./field-type";
-import { collectionOf, membersOf, sampleOf, watched } from "./samples";
+import { collectionOf, KeyedItem, membersOf, sampleOf, watched } from "./samples";
 
 type Kind = Reducer["kind"];
 
@@ -132,9 +132,11 @@ class Probe {
     if (!has(added)) return has(update) ? "append" : undefined;
     // It looks at the items, and sometimes starts anew.
     if (results.some((result) => result === update)) return undefined;
-    const repeats = this.apply(this.watchedList(old, collection), holding(old)).filter(isList);
-    const counts = repeats.map((result) => this.count(result, old));
-    return counts.length > 0 && counts.every((count) => count === 2) ? "append" : "union";
+    const isRepeated = (item: Value): boolean => {
+      const repeats = this.apply(this.watchedList(item, collection), holding(item)).filter(isList);
+      return repeats.length > 0 && repeats.every((result) => this.count(result, item) === 2);
+    };
+    return isRepeated(old) && isRepeated(new KeyedItem()) ? "append" : "union";
   }
 
   private onMaps(): Kind | undefined {

@@ -3,12 +3,25 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { listOf, newList } from "../../evaluate/lists";
 import { newObject, putEntry } from "../../evaluate/objects";
 import { itemShape, type LazyShape, presentAlternatives, type Shape } from "../../evaluate/shape";
-import { type ListValue, type ObjectValue, primitive, type Value } from "../../evaluate/values";
+import {
+  type ListValue,
+  Native,
+  type ObjectValue,
+  primitive,
+  type Value,
+} from "../../evaluate/values";
 
 /** Containers within containers that a sample has. */
 const DEPTH = 3;
 
 const KEY = "sample key";
+
+/** An item whose every member is a constant, so that whatever is made its key can be compared. */
+export class KeyedItem extends Native {
+  override member(key: string): Value | undefined {
+    return key === "then" ? undefined : primitive(key);
+  }
+}
 
 export function collectionOf(shape: Shape): ListValue["collection"] | undefined {
   if (shape.kind === "list") return "array";

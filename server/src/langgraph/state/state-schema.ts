@@ -20,6 +20,9 @@ import { ZodSchema } from "./zod";
 /** Packages whose schemas are plain Standard Schemas. */
 const SCHEMA_PACKAGES = /^(valibot|arktype|effect|yup|@sinclair\/typebox|typebox)(\/|$)/;
 
+const MISPLACED_OPTIONS =
+  "has its options where `UntrackedValue` takes a schema, so its first write throws a `TypeError`";
+
 /** `ReducedValue`, `DeltaValue`, `UntrackedValue` and the library's ready-made ones. */
 export class SchemaField extends Native {
   constructor(readonly spec: FieldSpec) {
@@ -112,6 +115,7 @@ export function stateSchemaExport(name: string): Value | undefined {
           class: "UntrackedValue",
           guard: constantOption(call.run, writtenArgument(call, 1), "guard") !== false,
         },
+        flaw: hasOptionsFirst(call) ? MISPLACED_OPTIONS : undefined,
       }));
     case "MessagesValue":
       return new SchemaField(MESSAGES_FIELD);
@@ -120,6 +124,11 @@ export function stateSchemaExport(name: string): Value | undefined {
     default:
       return undefined;
   }
+}
+
+function hasOptionsFirst(call: Call): boolean {
+  const first = call.run.single(argument(call, 0));
+  return first?.kind === "object" && first.properties.has("guard");
 }
 
 function reduced(call: Call): Pick<FieldSpec, "reducer"> {

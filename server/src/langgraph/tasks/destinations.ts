@@ -6,7 +6,13 @@ import { literalsOf, presentAlternatives, type Shape, unionOf } from "../../eval
 import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
-import type { Primitive, Symbolic, Unknown, Value } from "../../evaluate/values";
+import {
+  type Primitive,
+  type Symbolic,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "../../evaluate/values";
 import { END, START } from "../../model/graph";
 import { atomsOf, not, tested } from "../../model/guard";
 import type { Branch, Route } from "../../model/task";
@@ -109,6 +115,8 @@ export class Destinations {
   private collectSend(send: Send, occurs: Occurrence): void {
     const { reader, routes } = this.record;
     const { run } = reader;
+    // The library drops a `Send` without a payload.
+    if (send.payload === UNDEFINED) return;
     const addSend = (to: string, node: ts.Node, here: Occurrence, guessed?: boolean): void => {
       const { when, twice } = acrossItems(run, here);
       if (when === false) return;

@@ -4,6 +4,7 @@ import { uniqueBy } from "../../model/collections";
 import { and, type Atom, type Guard, satisfiable, substitute } from "../../model/guard";
 import { spanKey } from "../../model/span";
 import type { Gap, Write } from "../../model/task";
+import { makesDo } from "./makes-do";
 import type { TaskRecord } from "./task-record";
 import { writesOf } from "./written-values";
 
@@ -42,7 +43,15 @@ export function finishTask(
     task.routes = possible(record.routes).map((route) =>
       route.send ? { ...route, send: { ...route.send, twice: settle(route.send.twice) } } : route,
     );
-    task.reads = [...record.reads.values()].map((read) => ({ ...read, when: adjust(read.when) }));
+    task.reads = [...record.reads.values()].map((read) => {
+      const isUntracked = reader.channelOf(read.field)?.class === "UntrackedValue";
+      const key = isUntracked ? record.readKeys.get(spanKey(read.span)) : undefined;
+      return {
+        ...read,
+        when: adjust(read.when),
+        makesDo: key ? makesDo(key, record.interrupts) : read.makesDo,
+      };
+    });
     task.mutations = uniqueBy(
       record.mutations,
       ({ span, field }) => `${spanKey(span)} ${field}`,

@@ -3,6 +3,7 @@ import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
 import { atomsOf, satisfiable, substitute } from "../../model/guard";
 import { type Task, type Write } from "../../model/task";
+import { spanKey } from "../../model/span";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
 import { CLEARED, startsWithValue } from "./incoming-state";
@@ -18,10 +19,9 @@ export class Presence {
   private readonly afterWrites = memo((field: string) =>
     this.distances(this.writersOf(field).flatMap((task) => this.successors(task))),
   );
-  private readonly afterParallelWrites = memo((field: string) => {
-    this.followers ??= parallelFollowers(this.graph, (task) => this.successors(task));
-    return this.distances(this.writersOf(field).flatMap(this.followers));
-  });
+  private readonly afterParallelWrites = memo((field: string) =>
+    this.distances(this.writersOf(field).flatMap((task) => this.followersOf(task))),
+  );
   private followers: ((task: Task) => Task[]) | undefined;
   private depths: ReadonlyMap<Task, number> | undefined;
   private readonly asking = new Set<string>();
@@ -84,7 +84,7 @@ export class Presence {
     const firstWrite = Math.min(...writers.map((task) => depths.get(task) ?? Infinity));
     return readers.some((reader) => {
       if (!depths.has(reader)) return false;
-      if (!this.afterWrites(field).has(reader)) return true;
+      if (!this.afterWrites(field).has(reader)) return !this.isGate(reader, field);
       // In a loop every task comes after a writer, but its first turn may not.
       const isEarly = (depths.get(reader) ?? Infinity) <= firstWrite;
       return isEarly && writers.some((writer) => this.distances([reader]).has(writer));
@@ -109,6 +109,25 @@ export class Presence {
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
     if (this.afterWrites(name).has(task) || this.mayStartSet(field)) return true;
     return this.writersOf(name).length > 0 && this.afterParallelWrites(name).has(task);
+  }
+
+  /** A join by hand: parallel branches share a router, which looks whether the field is written yet. */
+  private isGate(reader: Task, field: string): boolean {
+    if (reader.reads.some((read) => read.field === field && read.by === "node")) return false;
+    const tests = new Set(
+      reader.reads.filter((read) => read.field === field).map(({ span }) => spanKey(span)),
+    );
+    const isShared = (task: Task): boolean =>
+      task !== reader && task.reads.some(({ span }) => tests.has(spanKey(span)));
+    const writers = this.writersOf(field);
+    if (![...writers, ...this.afterWrites(field).keys()].some(isShared)) return false;
+    const later = this.distances(this.followersOf(reader));
+    return writers.some((writer) => later.has(writer));
+  }
+
+  private followersOf(task: Task): Task[] {
+    this.followers ??= parallelFollowers(this.graph, (other) => this.successors(other));
+    return this.followers(task);
   }
 
   /** A prebuilt's input schema is the library's, and a subgraph gets only what its parent holds. */

@@ -101,7 +101,9 @@ class Invocation {
     const keys = (graph.schemas.output ?? graph.schemas.state).keys;
     const written = new Map(keys.map((key) => [key, this.written(key)]));
     const givesAny = anyOf(
-      keys.map((key) => or(written.get(key) ?? false, presence(this.entries(key)))),
+      keys.map(
+        (key) => this.isRefilled(key) || or(written.get(key) ?? false, presence(this.entries(key))),
+      ),
     );
     const output = newObject(run, node);
     for (const [key, when] of written) {
@@ -154,6 +156,12 @@ class Invocation {
 
   private entries(key: string): readonly Entry[] {
     return (this.child.presence.inputKeys.has(key) && this.input.properties.get(key)) || [];
+  }
+
+  /** A Zod 4 default goes into the input, and so counts as written. */
+  private isRefilled(key: string): boolean {
+    const initial = this.child.fields.get(key)?.spec.initial;
+    return initial?.kind === "default" && initial.refills === true;
   }
 
   private hasDefault(key: string): boolean {

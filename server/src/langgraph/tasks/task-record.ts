@@ -1,10 +1,9 @@
-import ts from "typescript";
+import type ts from "typescript";
 import { either } from "../../evaluate/choice";
 import type { Activity } from "../../evaluate/interpreter";
 import { objectOf } from "../../evaluate/objects";
-import { operatorText } from "../../evaluate/operators";
 import { loosen } from "../../evaluate/outline";
-import { isWrapper, spanOf, unwrap } from "../../evaluate/syntax";
+import { spanOf } from "../../evaluate/syntax";
 import {
   type Entry,
   type ObjectValue,
@@ -45,6 +44,8 @@ export class TaskRecord {
   readonly gotos: Goto[] = [];
   readonly routes: Route[] = [];
   readonly reads = new Map<string, Read>();
+  /** The key in the code of each read, by its span. */
+  readonly readKeys = new Map<string, ts.Node>();
   readonly mutations: { field: string; span: Span; by: Read["by"]; when: Guard }[] = [];
   readonly interrupts: Span[] = [];
   readonly gaps: Gap[] = [];
@@ -165,8 +166,8 @@ export class TaskRecord {
       when: this.reader.run.fullPath,
       by: this.by,
       fromPayload,
-      isRebuilt: hasComputedFallback(node),
     });
+    this.readKeys.set(spanKey(spanOf(node)), node);
   }
 
   addRead(read: Read): void {
@@ -214,17 +215,4 @@ export class TaskRecord {
     }
     return or(returns, anyOf(handedUp.map(({ when }) => when)));
   }
-}
-
-/** `state.key ?? make()`, given the key. */
-function hasComputedFallback(key: ts.Node): boolean {
-  let read = key.parent;
-  while (isWrapper(read.parent)) read = read.parent;
-  const { parent } = read;
-  if (!ts.isBinaryExpression(parent) || parent.left !== read) return false;
-  const fallback = unwrap(parent.right);
-  return (
-    ["??", "||"].includes(operatorText(parent.operatorToken.kind)) &&
-    (ts.isCallExpression(fallback) || ts.isNewExpression(fallback) || ts.isAwaitExpression(fallback))
-  );
 }
