@@ -106,7 +106,7 @@ test("reports passing on what an earlier run on the thread left", async () => {
     const thread = { configurable: { thread_id: "1" } };
     export const run = () => graph.invoke({}, thread).then(() => graph.invoke({}, thread));`;
   expect(await check(program)).toMatchObject({
-    findings: [{ nodes: ["n0"] }],
+    findings: [{ nodes: ["n0"], message: expect.stringContaining("an earlier run on the thread") }],
     result: { log: ["a", "a", "a"] },
   });
 });

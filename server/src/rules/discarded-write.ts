@@ -1,14 +1,16 @@
 import type { Field } from "../model/field";
-import type { Graph } from "../model/graph";
+import { type Graph, isComplete } from "../model/graph";
 import { findCollisions } from "../schedule/collisions";
 import { lossesIn } from "../schedule/contests";
 import { topologyOf } from "../schedule/topology";
 import { aboutCollision, evidenceOf, sourcesOf } from "./collision-wording";
 import type { Finding } from "./finding";
+import { liveTasks } from "./live-tasks";
 import { code } from "./wording";
 
 export function discardedWrite(graph: Graph): Finding[] {
-  return findCollisions(graph, lossesIn(graph)).flatMap((collision): Finding[] => {
+  const losses = lossesIn(graph).filter(({ key }) => mayBeUsed(key, graph));
+  return findCollisions(graph, losses).flatMap((collision): Finding[] => {
     const field = topologyOf(graph).fields.get(collision.key);
     if (!field) return [];
     const message = [
@@ -20,6 +22,15 @@ export function discardedWrite(graph: Graph): Finding[] {
       { rule: "discarded-write", severity: "info", message, ...aboutCollision(graph, collision) },
     ];
   });
+}
+
+/** Nothing is lost with a field that is no output and that nothing reads, such as a worker's own. */
+function mayBeUsed(key: string, graph: Graph): boolean {
+  const { output } = graph.schemas;
+  if (!output || output.keys.includes(key) || graph.prebuilt || !isComplete(graph)) return true;
+  return liveTasks(graph).some(({ reads }) =>
+    reads.some(({ field, fromPayload }) => field === key && !fromPayload),
+  );
 }
 
 function keeperOf({ channel }: Field): string {

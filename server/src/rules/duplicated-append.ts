@@ -4,7 +4,7 @@ import type { Graph } from "../model/graph";
 import type { Write } from "../model/task";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
-import { mayHoldItems } from "./holds-items";
+import { holdsOnlyGivenItems, mayHoldItems } from "./holds-items";
 import { liveWritesTo, nodesIn } from "./live-tasks";
 import { code } from "./wording";
 
@@ -38,10 +38,13 @@ function feedsBack(write: Write, field: Field, graph: Graph): boolean {
 
 function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Finding {
   const [first] = writes;
+  const needsEarlier = writes.every(({ write }) => holdsOnlyGivenItems(field, write, graph));
+  const source = graph.checkpointed ? "its input or an earlier run on the thread" : "its input";
+  const condition = needsEarlier ? `, if a run starts with a value from ${source}` : "";
   return {
     rule: "duplicated-append",
     severity: "warning",
-    message: `${causeOf(first)}. Then ${harmOfFeedback(field.channel)}.`,
+    message: `${causeOf(first)}. Then ${harmOfFeedback(field.channel)}${condition}.`,
     span: first.write.span,
     fields: [field.name],
     nodes: nodesIn(writes),

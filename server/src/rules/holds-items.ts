@@ -16,6 +16,11 @@ export function mayHoldItems(field: Field, write: Write, graph: Graph): boolean 
   return writesAfterItems(graph)(field.name)?.has(write) ?? true;
 }
 
+/** Whether it holds nothing at the write, unless the run starts with items in it. */
+export function holdsOnlyGivenItems(field: Field, write: Write, graph: Graph): boolean {
+  return !mayHoldItems({ ...field, mayStartSet: false }, write, graph);
+}
+
 /** The source of a list, a number or a string that is evidently not empty. */
 const HAS_ITEMS = /^(?:\[\s*[^\s\]]|-?[1-9]|-?0?\.\d*[1-9]|(["'`])(?!\1))/;
 
