@@ -37,6 +37,17 @@ export const HOSTILE: Record<string, Hostile> = {
   "a graph that is its own node": {
     tree: { "hard.ts": graphWith(inParallel("graph", "(s) => graph.invoke(s)")) },
   },
+  "a factory whose nodes build its graph again": {
+    tree: {
+      "hard.ts": `import { Annotation, START, StateGraph } from "@langchain/langgraph";
+        const again = (state) => make().invoke(state);
+        export const make = () =>
+          new StateGraph({ out: Annotation() })
+            .addSequence({ a: again, b: again, c: again })
+            .addEdge(START, "a")
+            .compile();`,
+    },
+  },
   "import cycles": {
     tree: {
       ...node("a", 'import { a } from "./a";'),

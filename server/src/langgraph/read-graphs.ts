@@ -33,7 +33,7 @@ export function readGraphs(file: string, project: Project): Graph[] {
   if (builders().some(({ compiled }) => compiled.length === 0))
     followBuilding(reading, reacher, source);
   markDeployed(reading, source);
-  const readAll = (): Graph[] => graphsOf(builders()).flatMap((graph) => graph.read().graph ?? []);
+  const readAll = (): Graph[] => graphsOf(builders()).flatMap((graph) => graph.read()?.graph ?? []);
   if (readAll().some(dependsOnInput)) {
     followRunning(reading, reacher, source);
     readAll();

@@ -10,6 +10,8 @@ import type { TaskRecord } from "./tasks/task-record";
 export class Reading {
   readonly run: Interpreter;
   readonly builders: Builder[] = [];
+  /** The graphs whose nodes are being evaluated, outermost first. */
+  readonly sitesBeingRead: ts.Node[] = [];
   /** The task whose code is being evaluated. */
   task: TaskRecord | undefined;
 

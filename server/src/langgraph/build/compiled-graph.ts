@@ -11,6 +11,7 @@ import { StateSource } from "../tasks/incoming-state";
 import { invokeSubgraph } from "../tasks/subgraph";
 import type { Blueprint, Usage } from "./blueprint";
 
+const SELF_NESTING = 3;
 const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
 
 export class CompiledGraph extends Runnable {
@@ -25,6 +26,7 @@ export class CompiledGraph extends Runnable {
   };
   /** Set once its nodes are first needed. */
   reader: GraphReader | undefined;
+  private isTooDeep = false;
 
   constructor(
     private readonly reading: Reading,
@@ -74,14 +76,24 @@ export class CompiledGraph extends Runnable {
     if (!task) return run.unknown();
     this.usage.parents.add(task.reader.usage);
     const reader = this.read();
-    if (reader.graph) return invokeSubgraph(reader, reader.graph, task, input, call);
+    if (reader?.graph) return invokeSubgraph(reader, reader.graph, task, input, call);
     return run.unknown({ kind: "limit", reason: "the graph invokes itself", node: call.node });
   }
 
-  read(): GraphReader {
-    if (!this.reader) {
+  /** Nothing for a graph that a node of its own site builds again, past a few levels. */
+  read(): GraphReader | undefined {
+    const { sitesBeingRead } = this.reading;
+    const { site } = this.plan;
+    this.isTooDeep ||=
+      !this.reader && sitesBeingRead.filter((outer) => outer === site).length >= SELF_NESTING;
+    if (!this.reader && !this.isTooDeep) {
       this.reader = new GraphReader(this.reading, this.plan, this.usage);
-      this.reader.read();
+      sitesBeingRead.push(site);
+      try {
+        this.reader.read();
+      } finally {
+        sitesBeingRead.pop();
+      }
     }
     return this.reader;
   }
