@@ -7,14 +7,16 @@ import type { TaskWrite } from "../../rules/finding";
 import { code, listOf } from "../../rules/wording";
 import { need, type Patch } from "../edit/patch";
 import type { Draft, Problem, Remedy } from "../remedy";
-import { isEcho } from "./echo";
+import { isEcho, isNeedless } from "./echo";
 import { stopPassingState, stopRepeatingKey } from "./passed-state";
 import { pickChanges } from "./picked-changes";
 import { filterResult, handedBack, narrowInput, narrowOutput, subtractGiven } from "./subgraph";
 
 /** Stops the writes among these that only hand back what their task was given. */
 export function returnOnlyChanges(writes: readonly TaskWrite[], problem: Problem): Remedy {
-  const echoes = writes.filter((made) => isEcho(made) || made.write.carrier?.kind === "state");
+  const echoes = writes.filter(
+    (made) => isNeedless(made, problem.graph) || made.write.carrier?.kind === "state",
+  );
   if (echoes.length === 0) return [];
   const subgraphs = handedBack(echoes).filter(({ invoked }) => !invoked);
   const drafts = [(patch: Patch) => dropEchoes(patch, echoes, [], problem)];
@@ -74,10 +76,16 @@ function dropEchoes(
     trimmed.length === echoes.length &&
     trimmed.every(({ task, write }) => task.mutations.length === 0 && isOnlySpread(patch, write)) &&
     graph.fields.every(({ channel }) => channel.guard === undefined && !channel.reducer);
+  const unread = unique(
+    handedBack(echoes)
+      .filter((made) => !isEcho(made))
+      .map(({ write }) => write.key),
+  );
   const clauses = [
     narrowed.length > 0 &&
       `give ${namesOf(narrowed)} an output schema of the keys that ${unique(narrowed.map(({ task }) => task.node)).length > 1 ? "each" : "it"} writes`,
     trimmed.length > 0 && `return only the changed keys from ${namesOf(trimmed)}`,
+    unread.length > 0 && `leave out ${listOf(unread)}, which nothing reads`,
   ];
   return clauses
     .filter(Boolean)

@@ -37,3 +37,23 @@ export function showsAllWrites({ gaps, tasks }: Graph): boolean {
   const all = [...gaps, ...tasks.flatMap((task) => task.gaps)];
   return all.every(({ hides }) => hides === "routes" || hides === "edges");
 }
+
+/**
+ * Whether the key is a channel only because a node's `input` lists it, and nothing looks at that
+ * channel: the nodes that take the key get it by `Send`.
+ */
+export function isUnread(graph: Graph, key: string): boolean {
+  if (graph.fields.find(({ name }) => name === key)?.origin !== "node-input") return false;
+  const takers = graph.nodes.filter(({ input }) => input?.keys.includes(key));
+  return liveTasks(graph).every(
+    ({ node, sent, reads }) =>
+      (sent || !takers.some(({ name }) => name === node)) &&
+      !reads.some(({ field, by }) => field === key && by === "router"),
+  );
+}
+
+/** Whether the graph does as well without the write. */
+export function isNeedless(made: TaskWrite, graph: Graph): boolean {
+  const isHandedBack = made.write.carrier?.kind === "subgraph";
+  return isEcho(made) || (isHandedBack && isUnread(graph, made.write.key));
+}

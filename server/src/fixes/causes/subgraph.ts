@@ -30,7 +30,7 @@ import {
 import type { FixContext } from "../fix";
 import { takingOff } from "../reducers/child-result";
 import type { Problem } from "../remedy";
-import { changedKeys, isEcho, showsAllWrites } from "./echo";
+import { changedKeys, isEcho, isNeedless, isUnread, showsAllWrites } from "./echo";
 import { isReturned, leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
 import { narrowSchema } from "./subgraph-schema";
@@ -51,7 +51,10 @@ export function handedBack(writes: readonly TaskWrite[]): HandedBack[] {
 }
 
 /** Gives the subgraph an output schema of the keys that it writes. */
-export function narrowOutput(patch: Patch, made: HandedBack, { context }: Problem): void {
+export function narrowOutput(patch: Patch, made: HandedBack, problem: Problem): void {
+  const { context, graph: parent } = problem;
+  // Another parent may read what this one does not.
+  need([...changedKeys(made.subgraph)].every((key) => !isUnread(parent, key)));
   need(showsAllWrites(made.subgraph) && !isUsedDirectly(patch, made, context));
   const keysOf = (graph: Graph): string[] =>
     (graph.schemas.output ?? graph.schemas.state).keys.filter((key) => changedKeys(graph).has(key));
@@ -184,7 +187,9 @@ function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
   const writes = tasks.flatMap((task) =>
     task.writes.filter(isHere).map((it) => ({ task, write: it })),
   );
-  const changed = unique(writes.filter((made) => !isEcho(made)).map((made) => made.write.key));
+  const changed = unique(
+    writes.filter((made) => !isNeedless(made, graph)).map((made) => made.write.key),
+  );
   const echoed = unique(writes.map((made) => made.write.key)).filter(
     (key) => !changed.includes(key),
   );

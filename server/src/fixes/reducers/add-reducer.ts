@@ -100,7 +100,7 @@ function addMerging(patch: Patch, survey: Survey, kind: MergeKind): string {
     adaptation.unsettled.length > 0 ||
     persistenceChange(field) !== "" ||
     hasUnseenWriters(survey) ||
-    (kind === "merge" && writeSameKey(writers));
+    (kind === "merge" && (writeSameKey(writers) || writeWholeObjects(patch, survey)));
   const verb = field.channel.reducer ? "Change the reducer of" : "Add a reducer to";
   const does = `${field.channel.reducer ? "to one that" : "that"} ${MERGES[kind].does}`;
   return `${verb} ${code(field.name)} ${does}${start}${persistenceChange(field)}${describe(adaptation, trimmed)}${inputs.clause}`;
@@ -245,6 +245,16 @@ function writeSameKey(writers: readonly Writer[]): boolean {
   const isShared = (key: string): boolean =>
     unique(keys.filter((it) => it.key === key).flatMap(({ nodes }) => nodes)).length > 1;
   return keys.some(({ key }) => isShared(key));
+}
+
+/** Where each write has every key, merging is only another way to keep the newest. */
+function writeWholeObjects(patch: Patch, { writers, declaration }: Survey): boolean {
+  const isListed = (value: ts.Node | undefined): boolean =>
+    value !== undefined && ts.isObjectLiteralExpression(resolved(value));
+  return (
+    hasRequiredKeys(patch, declaration) &&
+    writers.some(({ parallel, value, uses }) => parallel && !isListed(value) && uses.length === 0)
+  );
 }
 
 function persistenceChange({ channel }: Field): string {

@@ -32,12 +32,12 @@ export function writeOnlyChildAddition(
 /** The text around a total that takes off what the state holds of it, by the kind of reducer. */
 export function takingOff(
   at: ts.Node,
-  { name, initial }: Field,
+  { name, initial, type }: Field,
   state: string,
   kind: string,
 ): [before: string, after: string] {
   const given = memberText(at, state, name);
-  const isSet = initial.kind === "default";
+  const isSet = initial.kind === "default" && !type.optional;
   if (kind === "sum") return isSet ? ["", ` - ${given}`] : ["(", ` ?? 0) - (${given} ?? 0)`];
   if (isSet) return ["", `.slice(${given}.length)`];
   const nothing = kind === "concat" || kind === "join" ? stringText(at, "") : "[]";

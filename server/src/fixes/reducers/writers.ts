@@ -10,7 +10,7 @@ import { mayHoldItems } from "../../rules/holds-items";
 import { liveWrites } from "../../rules/live-tasks";
 import { aliasTarget } from "../causes/return-types";
 import { isMemberOf, usesOfField } from "../current-value";
-import { definingValue } from "../edit/definitions";
+import { definingValue, definitionOf } from "../edit/definitions";
 import { need, type Patch } from "../edit/patch";
 import { isUse, isWritableAt, variableOf } from "../edit/scope";
 import {
@@ -245,6 +245,10 @@ function declaredType(patch: Patch, declaration: Declaration): string {
     return text.includes(".partial(") ? `Partial<${type}>` : type.replace(/^any$/, "object");
   }
   const given = typeArgumentOf(definition);
+  const named = given && ts.isTypeReferenceNode(given) && definitionOf(patch, given.typeName);
+  if (named && ts.isInterfaceDeclaration(named) && !named.heritageClauses) {
+    return `{${named.members.map((member) => member.getText()).join(" ")}}`;
+  }
   if (given) return aliasTarget(patch, given).getText();
   return isTypeScript(definition) ? "object" : "any";
 }

@@ -9,7 +9,7 @@ import { keyText, memberText, stringText } from "../edit/layout";
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { resolved, schemaNameAt } from "../edit/scope";
-import { isTypeScript, keyOf } from "../edit/syntax";
+import { holds, isTypeScript, keyOf } from "../edit/syntax";
 import { restoreReducer } from "../reducers/restore";
 import { writtenValue } from "../reducers/writers";
 import { zodImport } from "../reducers/zod-syntax";
@@ -37,7 +37,7 @@ export function undeclaredKeyRemedies(problem: Problem): Remedy[] {
 }
 
 /** For a key that two schemas of one graph give different channels. */
-export function clashRemedies({ finding, graph }: Problem, field: Field): Remedy[] {
+export function clashRemedies({ finding, graph, context }: Problem, field: Field): Remedy[] {
   const share: Draft = (patch) => {
     const later = declaredValue(patch.nodeAt(finding.span));
     const first = patch.nodeAt(need(field.declaration).value);
@@ -49,8 +49,20 @@ export function clashRemedies({ finding, graph }: Problem, field: Field): Remedy
       patch.replace(later, sharedText(patch, first, later, graph, field));
       return `Move the reducer of ${code(field.name)} to its first declaration, and share that one`;
     }
+    const isSame = withoutSpace(kept) === withoutSpace(sharing);
+    const isInScope = schemaNameAt(kept, sharing) !== undefined;
+    if (isSame && !isInScope && schemaNameAt(sharing, kept)) {
+      patch.replace(kept, sharedText(patch, sharing, kept, graph, field));
+      return `Share this declaration of ${code(field.name)} in place of the first one`;
+    }
     patch.replace(sharing, sharedText(patch, kept, sharing, graph, field));
-    patch.doubtful = withoutSpace(kept) !== withoutSpace(sharing);
+    // A plain field in its place would leave another graph of this schema without the reducer.
+    const servesOthers = context
+      .graphsUsing(finding.span.file)
+      .some(({ fields }) =>
+        fields.some((it) => it.declaration && holds(sharing, it.declaration.value)),
+      );
+    patch.doubtful = !isSame || (!isInScope && servesOthers);
     return `Share the first declaration of ${code(field.name)} in place of this one`;
   };
   return [[share]];
