@@ -47,6 +47,15 @@ describe("stalled-join", () => {
   test.each([
     ["branches of unequal length", sketchOf("START>a START>b b>b2 a+b2>c"), [1]],
     [
+      "Sends over a list that an earlier node fills",
+      sketchOf(
+        "START>b2 b2>a a+b>c",
+        { a: '(state) => state.wide.map(() => new Send("b", {}))' },
+        { b2: '() => ({ wide: ["one", "two"] })' },
+      ),
+      [1],
+    ],
+    [
       "all members or none",
       sketchOf("a+b>c", { START: '() => (decide("x") ? ["a", "b"] : END)' }),
       [0, 1],

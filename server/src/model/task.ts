@@ -65,6 +65,8 @@ export interface WrittenValue {
   readonly constant?: { readonly value: Literal };
   /** `[]`, `{}`. */
   readonly empty?: boolean;
+  /** Set for a list whose items are all certain. */
+  readonly length?: number;
   readonly overwrite?: boolean;
   /** The field's own incoming value is in it whole: `[...state.x, y]`, `state.n + 1`, `state.x`. */
   readonly includesCurrent?: boolean;

@@ -8,7 +8,8 @@ import type { Topology } from "./topology";
 
 /** What a step can leave in a field, as far as later conditions can tell. */
 export type Effect =
-  | { readonly key: "unknown" | "same" | "empty" | "cleared" | "unfollowed" }
+  | { readonly key: "unknown" | "same" | "cleared" | "unfollowed" }
+  | { readonly key: `has ${number}`; readonly length: number }
   | { readonly key: `is ${string}`; readonly value: Literal };
 
 export const UNKNOWN: Effect = { key: "unknown" };
@@ -27,7 +28,7 @@ export function effectsOn({ fields, writesTo, graph }: Topology, name: string): 
 }
 
 export function effectOf(write: Write, field: Field | undefined, version: LibraryVersion): Effect {
-  const { constant, empty, unchanged, overwrite } = write.value;
+  const { constant, empty, length, unchanged, overwrite } = write.value;
   const reducer = field?.channel.reducer;
   if (!field || !replacesValue(field, version)) {
     if (!reducer || overwrite) return UNKNOWN;
@@ -36,7 +37,8 @@ export function effectOf(write: Write, field: Field | undefined, version: Librar
   }
   if (overwrite && !reducer) return UNKNOWN;
   if (unchanged) return { key: "same" };
-  if (empty) return { key: "empty" };
+  const count = empty ? 0 : length;
+  if (count !== undefined) return { key: `has ${count}`, length: count };
   // A keep-newest reducer is often `next ?? current`.
   if (!constant || (reducer && (constant.value ?? null) === null)) return UNKNOWN;
   return { key: `is ${typeof constant.value} ${constant.value}`, value: constant.value };
@@ -54,7 +56,7 @@ export function replacesValue({ channel }: Field, version: LibraryVersion): bool
 export function valueAfter(effect: Effect, { path, counts }: Term): { value: Literal } | undefined {
   if (!path) return undefined;
   const isLength = path.length === 2 && (counts === true || path[1] === "length");
-  if (effect.key === "empty") return isLength ? { value: 0 } : undefined;
+  if ("length" in effect) return isLength ? { value: effect.length } : undefined;
   if (!("value" in effect) && effect.key !== "cleared") return undefined;
   const value = "value" in effect ? effect.value : undefined;
   if (path.length === 1) return { value };

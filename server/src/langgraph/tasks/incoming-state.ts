@@ -2,7 +2,7 @@ import type ts from "typescript";
 import { newObject } from "../../evaluate/objects";
 import { DATA, newTerm } from "../../evaluate/unknowns";
 import type { Entry, EntrySource, ObjectValue, Unknown } from "../../evaluate/values";
-import type { Initial } from "../../model/field";
+import type { Channel, Initial } from "../../model/field";
 import { tested } from "../../model/guard";
 import type { Reading } from "../reading";
 import type { MergedField } from "../state/graph-schemas";
@@ -36,7 +36,7 @@ export class IncomingState {
     for (const [name, { spec }] of fields) {
       const common = { scope: "state" as const, fields: [name] };
       const term = newTerm({ ...common, text: `state.${name}`, path: [name] });
-      const isLasting = !CLEARED.has(spec.channel.class);
+      const isLasting = !isFleeting(spec.channel);
       const isAlwaysSet = isLasting && startsWithValue(spec.initial);
       const when =
         isAlwaysSet || tested(newTerm({ ...common, text: `"${name}" in state`, holds: name }));
@@ -65,8 +65,13 @@ export class IncomingState {
   }
 }
 
-/** The classes whose value is gone after a step without a write. */
-export const CLEARED: ReadonlySet<string> = new Set(["EphemeralValue", "AnyValue", "Topic"]);
+/** Whether its value is gone after a step without a write. */
+export function isFleeting(channel: Channel | undefined): boolean {
+  const kind = channel?.class;
+  return (
+    kind === "EphemeralValue" || kind === "AnyValue" || (kind === "Topic" && !channel?.accumulate)
+  );
+}
 
 export function startsWithValue(initial: Initial | undefined): boolean {
   return initial?.kind === "default" || initial?.kind === "undefined";

@@ -4,9 +4,10 @@ import type { Graph } from "../../model/graph";
 import { atomsOf, satisfiable, substitute } from "../../model/guard";
 import { type Task, type Write } from "../../model/task";
 import { spanKey } from "../../model/span";
+import { passes, type Test } from "../../model/term";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
-import { CLEARED, startsWithValue } from "./incoming-state";
+import { isFleeting, startsWithValue } from "./incoming-state";
 import { parallelFollowers } from "./overtaking";
 
 /** Which fields can hold a value, and from when on. */
@@ -23,6 +24,7 @@ export class Presence {
     this.distances(this.writersOf(field).flatMap((task) => this.followersOf(task))),
   );
   private followers: ((task: Task) => Task[]) | undefined;
+  private testsByField: ReadonlyMap<string, readonly Test[]> | undefined;
   private depths: ReadonlyMap<Task, number> | undefined;
   private readonly asking = new Set<string>();
 
@@ -94,13 +96,14 @@ export class Presence {
   mayStartSet({ name: field, channel }: Field): boolean {
     if (
       this.inputKeys.has(field) &&
-      (this.isDeclaredInput() || this.isReadFirst(field) || this.isPassedIn(field))
+      (this.isDeclaredInput() ||
+        this.isReadFirst(field) ||
+        this.isPassedIn(field) ||
+        this.isTestedForUnwritten(field))
     )
       return true;
     // A subgraph starts afresh each time, even under a parent that is checkpointed.
-    const isKept =
-      channel.class !== "UntrackedValue" &&
-      (!CLEARED.has(channel.class) || channel.accumulate === true);
+    const isKept = channel.class !== "UntrackedValue" && !isFleeting(channel);
     return isKept && this.usage.checkpointed && this.writersOf(field).length > 0;
   }
 
@@ -109,6 +112,21 @@ export class Presence {
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
     if (this.afterWrites(name).has(task) || this.mayStartSet(field)) return true;
     return this.writersOf(name).length > 0 && this.afterParallelWrites(name).has(task);
+  }
+
+  /** Whether the code looks for a value that no node writes, which can then only be input. */
+  private isTestedForUnwritten(field: string): boolean {
+    const tests = (this.testsByField ??= testsOfFields(this.graph)).get(field) ?? [];
+    if (tests.length === 0) return false;
+    const written = this.writersOf(field).flatMap(({ writes }) =>
+      writes.filter((write) => write.key === field && !this.isEcho(write)),
+    );
+    return tests.some(
+      (test) =>
+        !passes(undefined, test) &&
+        !(test.kind === "equals" && test.value === null) &&
+        written.every(({ value: { constant } }) => constant && !passes(constant.value, test)),
+    );
   }
 
   /** A join by hand: parallel branches share a router, which looks whether the field is written yet. */
@@ -170,6 +188,20 @@ function copiedFieldsTestedBy({ reads, writes, routes }: Task): string[] {
   const guards = [...writes.filter(({ carrier }) => !carrier), ...routes].map(({ when }) => when);
   const copied = new Set(guards.flatMap(atomsOf).map(({ term }) => term.holds));
   return reads.flatMap(({ field, fromPayload }) => (fromPayload && copied.has(field) ? field : []));
+}
+
+/** What the graph's writes and routes ask of each field's own value. */
+function testsOfFields({ tasks }: Graph): Map<string, Test[]> {
+  const guards = new Set(
+    tasks.flatMap(({ writes, routes }) => [...writes, ...routes]).map(({ when }) => when),
+  );
+  const tests = new Map<string, Test[]>();
+  for (const { term, test } of new Set([...guards].flatMap(atomsOf))) {
+    const [field, member] = term.scope === "state" ? (term.path ?? []) : [];
+    if (field !== undefined && member === undefined)
+      tests.set(field, [...(tests.get(field) ?? []), test]);
+  }
+  return tests;
 }
 
 function tasksByField(graph: Graph, fieldsOf: (task: Task) => string[]): Map<string, Task[]> {

@@ -5,7 +5,7 @@ import { and, anyOf, not, or } from "../../model/guard";
 import { isAtLeast } from "../../model/version";
 import { invokeRunnable } from "../runnables";
 import { Destinations } from "./destinations";
-import { CLEARED } from "./incoming-state";
+import { isFleeting } from "./incoming-state";
 import { once } from "./occurrence";
 import type { TaskRecord } from "./task-record";
 
@@ -67,12 +67,7 @@ function stateAfter(record: TaskRecord): ObjectValue {
     const before = state.valueOf(key);
     const channel = record.reader.channelOf(key);
     if (!before || !channel || through === "error-handler") continue;
-    if (
-      CLEARED.has(channel.class) &&
-      !channel.accumulate &&
-      isAtLeast(plan.context.version, [0, 3, 0])
-    )
-      continue;
+    if (isFleeting(channel) && isAtLeast(plan.context.version, [0, 3, 0])) continue;
     const replaces = record.reader.keepsNewest(key);
     const value = replaces
       ? entry.value

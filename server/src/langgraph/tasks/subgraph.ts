@@ -16,7 +16,7 @@ import type { Carrier, Edge, Task } from "../../model/task";
 import { memo } from "../../model/memo";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
-import { startsWithValue, StateSource } from "./incoming-state";
+import { isFleeting, startsWithValue, StateSource } from "./incoming-state";
 import type { TaskRecord } from "./task-record";
 
 /** Marks the entries of a subgraph's output. */
@@ -105,6 +105,7 @@ class Invocation {
         (key) => this.isRefilled(key) || or(written.get(key) ?? false, presence(this.entries(key))),
       ),
     );
+    const writesAny = anyOf([...written.values()]);
     const output = newObject(run, node);
     for (const [key, when] of written) {
       const changes = child.presence.writersOf(key).length > 0;
@@ -113,9 +114,11 @@ class Invocation {
         via: node,
       };
       const passed = this.entries(key);
+      // The output is the state after the last step that writes to it, which clears a fleeting input.
+      const isGone = isFleeting(child.channelOf(key)) ? writesAny : when;
       const kept: Entry[] = passed.map((entry) => ({
         ...common,
-        when: and(entry.when, not(when)),
+        when: and(entry.when, not(isGone)),
         value: this.handedBack(key, entry.value),
       }));
       const isOwn = and(not(when), not(presence(passed)));

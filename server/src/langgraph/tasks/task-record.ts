@@ -11,7 +11,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../../evaluate/values";
-import { anyOf, atomsOf, type Guard, or } from "../../model/guard";
+import { and, anyOf, atomsOf, type Guard, not, or } from "../../model/guard";
 import { type Span, spanKey } from "../../model/span";
 import type { Gap, Read, Route, Task, Write } from "../../model/task";
 import type { Written } from "../arguments";
@@ -116,6 +116,11 @@ export class TaskRecord {
         args: [this.newInput(), this.reader.config],
       });
       this.succeeds = this.collect(result, first.action.node);
+      if (this.errorHandler) {
+        // A command for the parent leaves as an exception. The library marks it as handled, and drops it.
+        this.recovers = anyOf(this.toParent.splice(0).map(({ when }) => when));
+        this.succeeds = and(this.succeeds, not(this.recovers));
+      }
       run.path = this.succeeds;
       return UNDEFINED;
     };

@@ -86,7 +86,11 @@ function describe(
     current !== undefined &&
     value.kind === "list" &&
     value.items.some((item) => isOwnItem(run, item.value, current));
-  return repeatsItems ? { repeatsItems } : {};
+  if (repeatsItems) return { repeatsItems };
+  const isArray = value.kind === "list" && value.collection === "array";
+  const isCertain =
+    isArray && value.items.every(({ when, twice }) => when === true && twice === false);
+  return isCertain ? { length: value.items.length } : {};
 }
 
 /** An item of the field's list, in whatever order, or a copy of one with some keys changed. */
