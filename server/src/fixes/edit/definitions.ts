@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { importsOf } from "./imports";
 import type { Patch } from "./patch";
 import { declarationOf, lookUp } from "./scope";
 import { bare, fileOf, type FunctionNode, isFunction } from "./syntax";
@@ -9,10 +10,10 @@ const MOST_HOPS = 8;
 /** The declaration that a name stands for, in whichever file of the project that is. */
 export function definitionOf(patch: Patch, name: ts.Node): ts.Node | undefined {
   const declaration = ts.isIdentifier(name) ? declarationOf(name)?.parent : undefined;
-  if (!declaration || !ts.isImportSpecifier(declaration)) return declaration;
-  const { moduleSpecifier } = declaration.parent.parent.parent;
-  const exported = (declaration.propertyName ?? declaration.name).text;
-  return exportOf(patch, moduleSpecifier, exported, MOST_HOPS);
+  const origin = declaration && importOf(declaration);
+  if (!origin) return declaration;
+  const exported = (origin.element.propertyName ?? origin.element.name).getText();
+  return exportOf(patch, origin.specifier, origin.element, exported, MOST_HOPS);
 }
 
 /** The expression that a name was given, or the node itself if it is no such name. */
@@ -28,14 +29,24 @@ export function calledFunction(patch: Patch, call: ts.CallExpression): FunctionN
   return isFunction(callee) ? callee : undefined;
 }
 
+/** For one of the names that an `import` or a `require` lists, the module that it comes from. */
+function importOf(
+  element: ts.Node,
+): { element: ts.ImportSpecifier | ts.BindingElement; specifier: string } | undefined {
+  if (!ts.isImportSpecifier(element) && !ts.isBindingElement(element)) return undefined;
+  const statement = ts.findAncestor(element, ts.isStatement);
+  const found = importsOf(element).find((each) => each.statement === statement);
+  return found && { element, specifier: found.specifier };
+}
+
 function exportOf(
   patch: Patch,
-  module: ts.Node | undefined,
+  specifier: string,
+  from: ts.Node,
   name: string,
   hops: number,
 ): ts.Node | undefined {
-  if (!module || !ts.isStringLiteral(module) || hops === 0) return undefined;
-  const file = patch.project.resolve(module.text, fileOf(module));
+  const file = hops > 0 ? patch.project.resolve(specifier, fileOf(from)) : undefined;
   const source = file === undefined ? undefined : patch.project.parse(file);
   if (!source || "problem" in source) return undefined;
   const own = lookUp(name, source)?.parent;
@@ -45,8 +56,10 @@ function exportOf(
   );
   for (const statement of passedOn) {
     const isAll = ts.isExportDeclaration(statement) && !statement.exportClause;
+    const module = statement.moduleSpecifier;
+    if (!module || !ts.isStringLiteral(module)) continue;
     if (!isAll && !statement.getText().includes(name)) continue;
-    const found = exportOf(patch, statement.moduleSpecifier, name, hops - 1);
+    const found = exportOf(patch, module.text, module, name, hops - 1);
     if (found) return found;
   }
   return undefined;

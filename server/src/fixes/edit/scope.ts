@@ -73,7 +73,9 @@ export function schemaNameAt(value: ts.Node, at: ts.Node): string | undefined {
   const { name } = holder;
   const found = lookUp(name.text, at);
   const isVisible =
-    found === name ? name.pos < at.pos : found && ts.isImportSpecifier(found.parent);
+    found === name
+      ? name.pos < at.pos
+      : found && (ts.isImportSpecifier(found.parent) || ts.isBindingElement(found.parent));
   return isVisible ? name.text : undefined;
 }
 

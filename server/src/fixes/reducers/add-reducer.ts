@@ -15,9 +15,11 @@ import type { Draft } from "../remedy";
 import { attachReducer, type Target } from "./attach";
 import { boundedSchemas, partialSchemas } from "./bounds";
 import { type MergeKind, MERGES } from "./catalogue";
-import { kindByUse, mergesFor } from "./choose";
+import { isChildResult } from "./child-result";
+import { mergesFor } from "./choose";
 import { itemKeyOf, windowOf } from "./idioms";
 import { overwriteInputs, restart } from "./start";
+import { withTypeByUse } from "./untyped";
 import { redeclare } from "./redeclare";
 import { type Plan, reducerText } from "./reducer-text";
 import {
@@ -51,14 +53,11 @@ export function reducerDrafts(field: Field, graph: Graph, context: FixContext): 
   let drafts: ReducerDrafts = { merging: [], keepNewest: [] };
   reader.attempt(() => {
     const declared = reader.nodeAt(target.declaration.definition).getText();
-    const survey: Survey = {
-      ...target,
-      field: /<(?!any>)|\.(?!any\(|unknown\()\w+\(/.test(declared.replace(/^\w+\.Annotation/, ""))
-        ? field
-        : withTypeByUse(reader, target),
-      context,
-      writers: writersOf(reader, target.sharers, context),
-    };
+    const writers = writersOf(reader, target.sharers, context);
+    const runsChild = writers.some(({ value }) => value && isChildResult(value));
+    const children = runsChild ? context.graphsUsing(graph.site.file) : [];
+    const typed = withTypeByUse(reader, target, children, declared);
+    const survey: Survey = { ...target, field: typed, context, writers };
     drafts = {
       merging: mergesFor(survey.field, declared, survey.writers).map(
         (kind) => (patch) => addMerging(patch, survey, kind),
@@ -76,17 +75,9 @@ export function targetOf(field: Field, graph: Graph, context: FixContext): Targe
   return { field, declaration, sharers: [{ graph, field }, ...others] };
 }
 
-function withTypeByUse(patch: Patch, { field, sharers }: Target): Field {
-  if (field.type.kind !== "other") return field;
-  const tasks = sharers.flatMap(({ graph }) => graph.tasks);
-  const uses = tasks.flatMap((task) => usesOfField(patch, task, field.name));
-  return { ...field, type: { ...field.type, kind: kindByUse(uses) } };
-}
-
 function addMerging(patch: Patch, survey: Survey, kind: MergeKind): string {
   const { field, writers } = survey;
-  const isCarried = writers.some(({ value }) => !value);
-  patch.certain = !(isCarried && MERGES[kind].accumulates) && isContained(survey);
+  patch.certain = isContained(survey);
   const adaptation = adaptWriters(patch, writers, kind);
   const trimmed = writers.filter((writer) => writer.parallel && stopSpreadingBeside(patch, writer));
   const inputs = overwriteInputs(patch, survey, kind);

@@ -1,10 +1,8 @@
-import ts from "typescript";
 import { unique } from "../../model/collections";
-import type { Field, FieldType } from "../../model/field";
-import { isMemberOf } from "../current-value";
-import { dressed, isFallback, isMethodCall, lastName } from "../edit/syntax";
+import type { Field } from "../../model/field";
 import type { MergeKind } from "./catalogue";
 import { idiomOf } from "./idioms";
+import { collectionOf } from "./untyped";
 import type { Writer } from "./writers";
 
 const NAME_HINTS: readonly (readonly [MergeKind, RegExp])[] = [
@@ -17,9 +15,6 @@ const NAME_HINTS: readonly (readonly [MergeKind, RegExp])[] = [
 
 /** These give nonsense for a write that was not made in their way. */
 const EXCLUSIVE: readonly MergeKind[] = ["join", "window", "sum-by-key", "append-by-key"];
-
-const LIST_METHODS =
-  /^(map|flatMap|flat|filter|forEach|join|reduce|some|every|find|sort|toSorted)$/;
 
 /**
  * The reducers that merge values of the field's type, likeliest first: the one that the writers
@@ -34,7 +29,7 @@ export function mergesFor(field: Field, declared: string, writers: readonly Writ
     .filter(
       (kind) => !EXCLUSIVE.includes(kind) || colliding.every((it) => idiomOf(it, field) === kind),
     );
-  const { usual, rare } = mergesOfType(field, declared);
+  const { usual, rare } = mergesOfType(field, declared, writers);
   const hinted = [...shown, ...named].filter((kind) => usual.includes(kind) || rare.includes(kind));
   // One writer that appends outweighs another that prepends or drops repeats.
   const first =
@@ -47,20 +42,13 @@ export function mergesFor(field: Field, declared: string, writers: readonly Writ
   return unique([...first, ...hinted, ...usual]);
 }
 
-/** For a field without a type, what the code that reads it takes it for. */
-export function kindByUse(uses: readonly ts.Node[]): FieldType["kind"] {
-  const values = uses.map((use) => dressed(isFallback(use.parent) ? use.parent : use));
-  const isList = (value: ts.Node): boolean =>
-    isMemberOf(value, value.parent) && LIST_METHODS.test(lastName(value.parent) ?? "");
-  if (values.some(isList)) return "list";
-  const isListed = ({ parent }: ts.Node): boolean =>
-    isMethodCall(parent, "entries", "keys", "values");
-  return values.some(isListed) ? "record" : "other";
-}
-
-function mergesOfType(field: Field, declared: string): { usual: MergeKind[]; rare: MergeKind[] } {
-  const collection = /^[^<(]*(?:<\s*(Set|Map)<|\.(set|map)\()/.exec(declared)?.slice(1).join("");
-  if (collection) return { usual: [collection.toLowerCase() === "set" ? "set" : "map"], rare: [] };
+function mergesOfType(
+  field: Field,
+  declared: string,
+  writers: readonly Writer[],
+): { usual: MergeKind[]; rare: MergeKind[] } {
+  const collection = collectionOf(declared, writers);
+  if (collection) return { usual: [collection], rare: [] };
   // No merge of two literals or of two tuples is sure to be of that type again.
   if (/^[^<(]*<\s*(-?\d|\[)|^[\w.\s]*\.(literal|tuple)\(/.test(declared))
     return { usual: [], rare: [] };

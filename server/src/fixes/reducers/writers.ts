@@ -145,6 +145,10 @@ export function adaptWriters(
   const keepsItself = writers.some(({ value, writes }) => value && includesCurrent(writes));
   for (const writer of writers) {
     const outcome = adapt(patch, writer, kind, keepsItself);
+    // Only the analysis of the new code can tell whether another value has the current one in it.
+    if (!outcome && MERGES[kind].accumulates && !(writer.value && isLiteral(writer.value))) {
+      patch.certain = false;
+    }
     if (outcome) result[outcome].push(...writer.writes.map(({ task }) => task.node));
   }
   return result;
@@ -279,7 +283,8 @@ function isNothing({ empty, constant }: WrittenValue): boolean {
 
 function isLiteral(value: ts.Node): boolean {
   const node = bare(value);
-  return ts.isArrayLiteralExpression(node) && !node.elements.some(ts.isSpreadElement);
+  const isList = ts.isArrayLiteralExpression(node) && !node.elements.some(ts.isSpreadElement);
+  return isList || ts.isLiteralExpression(node);
 }
 
 function includesCurrent(writes: readonly TaskWrite[]): boolean {
