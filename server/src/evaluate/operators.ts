@@ -205,7 +205,15 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
           [other.kind === "unknown" ? other : run.unknown()],
           shape,
         );
-  const parts = operator === "+" ? [left, right] : operator === "-" ? [left] : undefined;
+  const isConversion = operator === "*" && other.kind === "primitive" && other.value === 1;
+  const parts =
+    operator === "+"
+      ? [left, right]
+      : operator === "-"
+        ? [left]
+        : isConversion
+          ? unknown.parts
+          : undefined;
   return { ...result, parts };
 }
 

@@ -1,9 +1,12 @@
+import ts from "typescript";
 import type { Library } from "../evaluate/interpreter";
 import { builtin, builtinClass } from "../evaluate/natives";
+import { lastName } from "../evaluate/syntax";
 import { argument, type Call, primitive, type Unknown, type Value } from "../evaluate/values";
 import { END, START } from "../model/graph";
 import { gapOf } from "./arguments";
 import { Builder } from "./build/builder";
+import { noteLostGraph } from "./build/lost-graph";
 import { controlExport } from "./control";
 import { agentExport } from "./prebuilt/agents";
 import { modelMethod } from "./prebuilt/models";
@@ -150,6 +153,10 @@ function eachSchema(call: Call, build: (call: Call) => Value): Value {
   );
 }
 
+function isNewStateGraph(node: ts.Node): boolean {
+  return ts.isNewExpression(node) && lastName(node.expression) === "StateGraph";
+}
+
 function unknownCall(
   reading: Reading,
   callee: Unknown,
@@ -157,6 +164,9 @@ function unknownCall(
   call: Call,
 ): Value | undefined {
   reading.runningTask?.reader.models.noteCall(callee, method, call);
+  // Its import is broken, or still being typed.
+  if (callee.cause.kind === "missing" && isNewStateGraph(call.node))
+    noteLostGraph(reading, call.node, callee.cause.reason);
   for (const given of callee.cause.kind === "data" ? [] : call.args) {
     const value = given.kind === "lazy" ? given.result : given;
     if (value instanceof Builder)

@@ -7,12 +7,12 @@ import { groupBy } from "../model/collections";
 import { type Graph, START } from "../model/graph";
 import { atomsOf } from "../model/guard";
 import type { Project } from "../source/project";
-import { Builder } from "./build/builder";
+import type { Builder } from "./build/builder";
 import type { CompiledGraph } from "./build/compiled-graph";
+import { noteLostGraph } from "./build/lost-graph";
 import { createLibrary } from "./library";
 import { Reading } from "./reading";
 import { findSites } from "./sites";
-import { emptySchema } from "./state/read-schema";
 import { settleGraph } from "./tasks/assemble-graph";
 import { followBuilding, followRunning, markDeployed } from "./uses";
 
@@ -74,15 +74,12 @@ function leftUncompiled(builder: Builder): CompiledGraph {
   return builder.asCompiled();
 }
 
-/** A graph in code that was never evaluated is still a graph, and must not pass as clean. */
 function noteUnreached(reading: Reading, site: CallNode): void {
   const { run } = reading;
   const { scope } = loadModule(run, sourceOf(site));
   const callee = run.single(run.begin("build", () => evaluate(run, site.expression, scope)));
-  if (callee?.kind !== "native") return;
-  const { plan } = new Builder(reading, site, { state: emptySchema(site) });
-  const reason = "no evaluated way through the code gets to this graph";
-  plan.gaps.push({ hides: "nodes", reason, span: spanOf(site), when: true });
+  if (callee?.kind === "native")
+    noteLostGraph(reading, site, "no evaluated way through the code gets to this graph");
 }
 
 function dependsOnInput({ tasks }: Graph): boolean {

@@ -75,7 +75,10 @@ function mathObject(): Value {
           return primitive(Reflect.apply(Math[name], Math, numbers) as number);
         const [first, ...others] = operands.filter((value) => value?.kind === "unknown");
         const isPure = first && numbers.length + others.length + 1 === args.length;
-        return isPure ? derive(first, ` ${name}(${numbers.join()})`, others) : run.unknown();
+        // A rounded or capped sum still holds what was added up.
+        return isPure
+          ? { ...derive(first, ` ${name}(${numbers.join()})`, others), parts: first.parts }
+          : run.unknown();
       });
   return new Builtin({ members: Object.fromEntries(functions.map((name) => [name, apply(name)])) });
 }

@@ -5,7 +5,7 @@ import { anyNumberOf, newList } from "../lists";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
 import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
-import { argument, type Call, type Closure, primitive, type Unknown, type Value } from "../values";
+import { argument, type Call, primitive, type Unknown, type Value } from "../values";
 import { arrayMethod } from "./arrays";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
@@ -41,17 +41,25 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   // `_.map(list, use)` is a package's function and no method of a list.
   if (call.args[1]?.kind === "closure" && call.args[0]?.kind !== "closure") return undefined;
 
-  if (ITERATING.has(method)) return asList();
+  if (ITERATING.has(method)) {
+    const result = asList();
+    const isNumber =
+      method === "filter"
+        ? isMeasured(call.node)
+        : method === "reduce" && isNumeric(argument(call, 1));
+    const text = isNumber && self.term.scope === "state" ? pureText(call) : undefined;
+    return text === undefined ? result : derive(self, `.${method}(${text})`);
+  }
   if (REORDERING.has(method))
     return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {
     const searched = asList();
-    const test = argument(call, 0);
-    if (test.kind !== "closure" || !isSelfContained(test)) return searched;
+    const text = pureText(call);
+    if (text === undefined) return searched;
     const shape = method.startsWith("find")
       ? lazyShape(() => itemShape(shapeOfUnknown(self)))
       : undefined;
-    return derive(self, `.${method}(${canonicalText(test)})`, [], shape);
+    return derive(self, `.${method}(${text})`, [], shape);
   }
   if (method === "concat") {
     return isList() || argument(call, 0).kind === "list"
@@ -81,12 +89,9 @@ function pureResult(self: Unknown, method: string, call: Call): Value {
   });
   const shape = resultShapeOf(self, method);
   if (texts.includes(undefined)) return run.unknown(self.cause, shape);
-  return derive(
-    self,
-    `.${method}(${texts.join()})`,
-    args.filter((value) => value.kind === "unknown"),
-    shape,
-  );
+  const operands = args.filter((value) => value.kind === "unknown");
+  const result = derive(self, `.${method}(${texts.join()})`, operands, shape);
+  return method === "toFixed" ? { ...result, parts: self.parts } : result;
 }
 
 function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
@@ -97,21 +102,34 @@ function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
 }
 
-/** Whether a callback uses no name but its own parameters. */
-function isSelfContained({ node }: Closure): boolean {
-  const parameters = new Set(node.parameters.map(({ name }) => excerpt(name)));
-  let isClosed = true;
-  walk(node.body ?? node, (part) => {
-    const isMemberName = ts.isPropertyAccessExpression(part.parent) && part.parent.name === part;
-    if (
-      (ts.isIdentifier(part) && !isMemberName && !parameters.has(part.text)) ||
-      part.kind === ts.SyntaxKind.ThisKeyword
-    )
-      isClosed = false;
-  });
-  return isClosed;
+function isMeasured({ parent }: ts.Node): boolean {
+  return ts.isPropertyAccessExpression(parent) && parent.name.text === "length";
 }
 
-function canonicalText({ node }: Closure): string {
-  return excerpt(node.body ?? node, 1000);
+function isNumeric(value: Value): boolean {
+  return value.kind === "primitive" && typeof value.value === "number";
+}
+
+/** Equal for calls whose callbacks do the same. Only one that uses its parameters and constants has it. */
+function pureText({ run, args }: Call): string | undefined {
+  const [callback, ...others] = args;
+  if (callback?.kind !== "closure") return undefined;
+  const { node, scope } = callback;
+  const parameters = new Set(node.parameters.map(({ name }) => excerpt(name)));
+  const used: (Value | undefined)[] = others;
+  walk(node.body ?? node, (part) => {
+    const isMemberName = ts.isPropertyAccessExpression(part.parent) && part.parent.name === part;
+    if (part.kind === ts.SyntaxKind.ThisKeyword) used.push(undefined);
+    if (!ts.isIdentifier(part) || isMemberName || parameters.has(part.text)) return;
+    const binding = scope.find(part.text);
+    used.push(binding?.constant ? binding.value : undefined);
+  });
+  const constants = used.map((value) =>
+    value?.kind === "lazy" && value.foreign ? run.force(value) : value,
+  );
+  if (!constants.every((value) => value?.kind === "primitive")) return undefined;
+  return [
+    excerpt(node.body ?? node, 1000),
+    ...constants.map(({ value }) => JSON.stringify(value)),
+  ].join(", ");
 }
