@@ -12,7 +12,7 @@ const USAGE = `Checks damaged source files, and fails on any crash or hang.
 npm run fuzz:input -- [options]
   --count N     how many files (100000)
   --seed N      the seed of the first; the others count up from it (0)
-  --out FOLDER  where the first program of each kind of failure is written (.scratch/mutants)`;
+  --out FOLDER  where the programs that fail are written (.scratch/mutants)`;
 
 const HANG_MS = 10_000;
 
@@ -49,8 +49,9 @@ async function main(): Promise<void> {
         .split("\n")
         .slice(0, 4)
         .join("\n");
-      if (!kinds.has(kind)) console.log(`seed ${seed}, saved in ${save(seed, mutant)}: ${kind}\n`);
-      else console.log(`seed ${seed}: as before`);
+      console.log(
+        `seed ${seed}, saved in ${save(seed, mutant)}: ${kinds.has(kind) ? "as before" : kind}`,
+      );
       kinds.add(kind);
     }
     const time = performance.now() - start;

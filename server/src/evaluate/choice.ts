@@ -56,3 +56,15 @@ export function identityOf(value: Value): unknown {
   if (value.kind === "primitive") return value.value;
   return value.kind === "unknown" ? value.term : value;
 }
+
+/** A call that was put off is taken to return, so its last option also covers where it throws. */
+export function coverAll(value: Value, returns: Guard): Value {
+  if (value.kind !== "choice") return value;
+  const last = value.options.length - 1;
+  return choose(
+    value.options.map((option, index) => ({
+      value: option.value,
+      when: index === last ? or(option.when, not(returns)) : and(option.when, returns),
+    })),
+  );
+}

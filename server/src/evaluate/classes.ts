@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { type Guard, tested } from "../model/guard";
-import { type Literal } from "../model/term";
+import type { Literal } from "../model/term";
 import { callClosure, construct, valueParameters } from "./calls";
 import { valueOfType } from "./declared-types";
 import { decorate } from "./decorators";

@@ -5,7 +5,7 @@ import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
 import { itemsBetween, numberOf, positionsIn } from "./positions";
-import { type Binding } from "./scope";
+import type { Binding } from "./scope";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
 import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
 import {
@@ -253,4 +253,8 @@ function itemsOfSingle(run: Interpreter, value: Single): Item[] {
   return typeof value.value === "string"
     ? Array.from(value.value, (character) => certain(primitive(character)))
     : [];
+}
+
+export function anyPresent(items: readonly Item[]): Guard {
+  return anyOf(items.map(({ when }) => when));
 }

@@ -11,7 +11,7 @@ import { truthiness } from "./operators";
 import { type Binding, Scope } from "./scope";
 import { breakable, declareVariables, execute, type Flow, type JumpTarget } from "./statements";
 import { changedBy, walk } from "./syntax";
-import { type Option, type Single } from "./values";
+import type { Option, Single } from "./values";
 
 /** Turns of `while (true)` that are followed once run-time data decides when it ends. */
 const ENDLESS_TURNS = 2;

@@ -1,5 +1,6 @@
 import { weakMemo } from "../model/memo";
-import type { Activity, Interpreter } from "./interpreter";
+import type { Activity } from "./context";
+import type { Interpreter } from "./interpreter";
 import type { Closure, Entry, Value } from "./values";
 
 interface EarlierCall {

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import type { Library } from "../evaluate/interpreter";
+import type { Library } from "../evaluate/context";
 import { builtin, builtinClass } from "../evaluate/natives";
 import { lastName } from "../evaluate/syntax";
 import { argument, type Call, primitive, type Unknown, type Value } from "../evaluate/values";

@@ -1,5 +1,6 @@
 import type ts from "typescript";
-import { Interpreter, type Library } from "../evaluate/interpreter";
+import type { Library } from "../evaluate/context";
+import { Interpreter } from "../evaluate/interpreter";
 import { sourceOf } from "../evaluate/syntax";
 import type { Project } from "../source/project";
 import type { Builder } from "./build/builder";

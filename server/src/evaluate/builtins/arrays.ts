@@ -1,6 +1,5 @@
-import { and, anyOf, type Guard, not, or, tested } from "../../model/guard";
+import { and, type Guard, not, or, tested } from "../../model/guard";
 
-import { type Literal } from "../../model/term";
 import { callBack } from "../calls";
 import { carriedBy } from "../carried";
 import { booleanOf, either, firstOf } from "../choice";
@@ -8,9 +7,9 @@ import type { Interpreter } from "../interpreter";
 import { LIMITS } from "../limits";
 import {
   anyItem,
+  anyPresent,
   exactValues,
   forEachItem,
-  inserted,
   itemAt,
   itemsOf,
   lengthOf,
@@ -21,9 +20,9 @@ import {
 import { getMember } from "../members";
 import { Builtin, builtin, lookUp } from "../natives";
 import { applyOperator, equality, truthiness } from "../operators";
-import { itemsBetween, numberOf, positionsIn } from "../positions";
+import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
-import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
+import { derive, shapeOfUnknown } from "../unknowns";
 import {
   argument,
   type Call,
@@ -34,10 +33,11 @@ import {
   primitive,
   type Single,
   UNDEFINED,
-  type Unknown,
   type Value,
 } from "../values";
 import { afterManyTurns } from "../widening";
+import { atIndex, insert, itemsGiven, sorted, splice, takeOut } from "./array-changes";
+import { slice } from "./array-slices";
 import { collectionMethod } from "./collections";
 import { builtinMutators } from "./mutators";
 
@@ -121,10 +121,6 @@ export function arrayClass(): Builtin {
   });
 }
 
-export function anyPresent(items: readonly Item[]): Guard {
-  return anyOf(items.map(({ when }) => when));
-}
-
 function isArray(value: Single): Guard {
   if (value.kind !== "unknown") return value.kind === "list" && value.collection === "array";
   const kinds = presentAlternatives(shapeOfUnknown(value)).map(({ kind }) => kind);
@@ -156,10 +152,6 @@ function slots(run: Interpreter, length: Value): Item[] {
   const above = (count: number): Guard =>
     truthiness(run, applyOperator(run, ">", length, primitive(count)));
   return [{ value: UNDEFINED, when: above(0), twice: above(1) }];
-}
-
-function itemsGiven({ items, args }: Call): Item[] {
-  return [...(items ?? args.map(certain))];
 }
 
 function mapItems(list: ListValue, call: Call): Item[] {
@@ -263,61 +255,6 @@ function reduce(list: ListValue, call: Call): Value {
   return total;
 }
 
-/** Items whose order the code does not decide stay as they are. */
-function sorted({ items }: ListValue, call: Call): Item[] {
-  const { run } = call;
-  const order = argument(call, 0);
-  const constant = (value: Value): Literal => {
-    const single = run.single(value);
-    return single?.kind === "primitive" ? single.value : undefined;
-  };
-  const compare = ({ value: left }: Item, { value: right }: Item): number => {
-    if (order !== UNDEFINED) return Number(constant(callBack(order, call, left, right))) || 0;
-    const [first, second] = [String(constant(left)), String(constant(right))];
-    return first < second ? -1 : Number(first > second);
-  };
-  return items.every(({ twice }) => twice === false) ? items.toSorted(compare) : [...items];
-}
-
-function slice(list: ListValue, call: Call): Value {
-  const { run } = call;
-  const bounds = [0, 1].map((index) => run.single(argument(call, index)));
-  const [start, end] = bounds.map((bound) =>
-    bound?.kind === "primitive" && typeof bound.value === "number" ? bound.value : undefined,
-  );
-  const isKnown = bounds.every((bound) => bound?.kind === "primitive");
-  if (isKnown && !start && end === undefined) return newList(run, [...list.items]);
-  const [leading, ...later] = list.items;
-  if (leading?.whole && call.args.length === 1 && isLengthOf(run, argument(call, 0), leading.whole))
-    return newList(run, later);
-  const exact = isKnown ? exactValues(run, list.items) : undefined;
-  if (exact) return listOf(run, exact.slice(start, end));
-  const between =
-    isKnown && (start ?? 0) >= 0 && (end ?? 0) >= 0 && itemsBetween(list.items, start ?? 0, end);
-  if (between) return newList(run, between);
-  const allButLast =
-    isKnown && !start && end === -1 && itemsBetween(list.items.toReversed(), 1, undefined);
-  if (allButLast) return newList(run, allButLast.toReversed());
-  if (isKnown && (start === -1 || (!start && end === 1))) {
-    return newList(run, [
-      { value: itemAt(run, list.items, start ?? 0), when: anyPresent(list.items), twice: false },
-    ]);
-  }
-  const isPrefix = isKnown && !start && Number(end) >= Math.max(2, list.items.length);
-  return newList(
-    run,
-    list.items.flatMap((item) =>
-      narrowItems([{ ...item, whole: undefined }], isPrefix || run.chance()),
-    ),
-  );
-}
-
-/** Constants beside it are what `list?.length ?? 0` gives for a missing list. */
-function isLengthOf(run: Interpreter, count: Value, list: Unknown): boolean {
-  const { term } = unknownMember(list, "length");
-  return run.options(count).some(({ value }) => value.kind === "unknown" && value.term === term);
-}
-
 function join(list: ListValue, call: Call): Value {
   const { run } = call;
   const { items } = list;
@@ -343,38 +280,4 @@ function indexed(
     items.push({ value: view(index, value), when, twice }),
   );
   return items;
-}
-
-function atIndex<T>(call: Call, use: (index: number) => T): T | undefined {
-  const index = call.run.single(argument(call, 0));
-  return index?.kind === "primitive" && typeof index.value === "number"
-    ? use(index.value)
-    : undefined;
-}
-
-function insert(list: ListValue, call: Call, position: number): Value {
-  const { run } = call;
-  if (list.items.length > LIMITS.size) return run.giveUp("the length of a list", call.node);
-  list.items = list.items.toSpliced(position, 0, ...inserted(run, list, itemsGiven(call)));
-  return run.unknown();
-}
-
-/** Where the list or the place is in doubt, any item may be the one that goes. */
-function takeOut(list: ListValue, { run }: Call, start: number | undefined, count: number): Item[] {
-  const when = run.pathSince(list.birth);
-  const present = list.items.filter((item) => run.can(item.when));
-  const isExact = start !== undefined && exactValues(run, present) !== undefined;
-  const taken = isExact ? present.slice(start).slice(0, count) : present;
-  list.items = list.items.flatMap((item) =>
-    taken.includes(item) ? narrowItems([item], not(and(when, isExact || run.chance()))) : item,
-  );
-  return isExact ? taken : [certain(anyItem(run, present))];
-}
-
-function splice(list: ListValue, call: Call): Value {
-  const start = atIndex(call, (index) => index);
-  const count = atIndex({ ...call, args: call.args.slice(1) }, (index) => index) ?? Infinity;
-  const taken = takeOut(list, call, start, count);
-  insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
-  return newList(call.run, taken);
 }

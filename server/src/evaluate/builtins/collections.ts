@@ -3,6 +3,7 @@ import { callBack } from "../calls";
 import { booleanOf, firstOf, identityOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import {
+  anyPresent,
   forEachItem,
   inserted,
   itemsOf,
@@ -23,7 +24,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
-import { anyPresent, type ListMethod } from "./arrays";
+import type { ListMethod } from "./arrays";
 
 /** Entries under run-time keys that are kept. More would only be more of the same. */
 const DATA_KEYS = 3;

@@ -3,7 +3,16 @@ import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
 import type { Interpreter } from "../interpreter";
-import { anyNumberOf, forEachItem, itemAt, itemsOf, listOf, narrowItems, newList } from "../lists";
+import {
+  anyNumberOf,
+  anyPresent,
+  forEachItem,
+  itemAt,
+  itemsOf,
+  listOf,
+  narrowItems,
+  newList,
+} from "../lists";
 import { getMember, hasMember } from "../members";
 import { Builtin, builtin } from "../natives";
 import {
@@ -30,7 +39,6 @@ import {
   type Unknown,
   type Value,
 } from "../values";
-import { anyPresent } from "./arrays";
 import { defineProperty } from "./reflection";
 
 type View = (key: Value, value: Value) => Value;

@@ -1,8 +1,7 @@
 import ts from "typescript";
-import type { Activity } from "../../evaluate/interpreter";
+import type { Activity } from "../../evaluate/context";
 import { LIMITS } from "../../evaluate/limits";
 import { builtin, lookUp } from "../../evaluate/natives";
-import { copyOf } from "../../evaluate/objects";
 import { spanOf } from "../../evaluate/syntax";
 import {
   type Birth,
@@ -10,30 +9,20 @@ import {
   isNullish,
   Native,
   primitive,
-  UNDEFINED,
   type Value,
 } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
 import { and, type Guard, not } from "../../model/guard";
 import type { Span } from "../../model/span";
 import type { Name } from "../../model/task";
-import { supports } from "../../model/version";
-import {
-  causeOf,
-  constantOption,
-  gapOf,
-  mayBeSet,
-  option,
-  type Written,
-  writtenArgument,
-} from "../arguments";
+import { constantOption, mayBeSet, option, type Written, writtenArgument } from "../arguments";
 import type { Reading } from "../reading";
 import type { GraphSchemas } from "../state/graph-schemas";
-import { readSchema } from "../state/read-schema";
 import type { Blueprint, NodePlan } from "./blueprint";
 import { CompiledGraph } from "./compiled-graph";
 import { Entries } from "./entries";
-import { NameReader, writtenItems } from "./names";
+import { NameReader, plainName } from "./names";
+import { errorHandlerIn, nodeArguments, nodeOptions } from "./node-arguments";
 import { snapshot } from "./snapshot";
 
 type Method = (builder: Builder, call: Call) => void;
@@ -49,7 +38,7 @@ const METHODS: Readonly<Record<string, Method>> = {
   setFinishPoint: (builder, call) =>
     builder.addEdge(writtenArgument(call, 0), { value: primitive(END), node: call.node }, call),
   setNodeDefaults: (builder, call) => {
-    builder.plan.defaultErrorHandler ??= builder.errorHandlerIn(writtenArgument(call, 0));
+    builder.plan.defaultErrorHandler ??= errorHandlerIn(builder.plan, writtenArgument(call, 0));
   },
   validate: () => undefined,
 };
@@ -145,12 +134,12 @@ export class Builder extends Native {
   }
 
   addNodes(call: Call): NodePlan[] {
-    const added = this.nodeArguments(call).flatMap(([name, action, options, present]) =>
+    const added = nodeArguments(call, this.plan.gaps).flatMap(([name, action, options, present]) =>
       this.names("nodes")
         .one(name)
         .map((possible) => ({
           ...possible,
-          ...this.nodeOptions(options),
+          ...nodeOptions(this.plan, options),
           action,
           call: callSpan(call.node),
           when: and(this.when(possible.when), present),
@@ -229,13 +218,6 @@ export class Builder extends Native {
     }
   }
 
-  errorHandlerIn(options: Written): Value | undefined {
-    const { run, version } = this.plan.context;
-    return supports(version, "errorHandler")
-      ? option(run, options, "errorHandler")?.value
-      : undefined;
-  }
-
   private when(condition: Guard): Guard {
     return and(this.reading.run.pathSince(this.birth), condition);
   }
@@ -266,64 +248,6 @@ export class Builder extends Native {
     const added = new Set(this.plan.nodes.map(({ name }) => name));
     this.addedTooLate.push(...names.filter(({ name }) => !added.has(name)));
   }
-
-  private nodeArguments(
-    call: Call,
-  ): [name: Written, action: Written, options: Written, when: Guard][] {
-    const { run } = this.reading;
-    const first = writtenArgument(call, 0);
-    const none = { value: UNDEFINED, node: call.node };
-    const kinds = run.options(first.value).map(({ value }) => value.kind);
-    if (call.args.length > 1 || kinds.includes("primitive"))
-      return [[first, writtenArgument(call, 1), writtenArgument(call, 2), true]];
-    if (kinds.includes("list")) {
-      return writtenItems(run, first).map((tuple) => {
-        const [name = none, action = name, options = none] = writtenItems(run, tuple);
-        return [name, action, options, tuple.when];
-      });
-    }
-    const object = copyOf(run, first.value);
-    for (const part of object.open)
-      this.plan.gaps.push(gapOf("nodes", "the set of nodes", part.source.cause, first.node));
-    return [...object.properties].flatMap(([name, entries]) =>
-      entries.map(
-        ({
-          key = first.node,
-          expression = key,
-          value,
-          when,
-        }): [Written, Written, Written, Guard] => [
-          { value: primitive(name), node: key },
-          { value, node: expression },
-          none,
-          when,
-        ],
-      ),
-    );
-  }
-
-  private nodeOptions(options: Written): Partial<NodePlan> {
-    const { context, gaps } = this.plan;
-    const { run, version } = context;
-    const given = run.single(options.value);
-    if (given?.kind === "primitive") return {};
-    if (given?.kind === "unknown") {
-      gaps.push(gapOf("edges", "the node's options", causeOf(given), options.node));
-      return {};
-    }
-    const [ends, input] = [option(run, options, "ends"), option(run, options, "input")];
-    return {
-      defer: supports(version, "defer") && mayBeSet(run, option(run, options, "defer")),
-      ends: ends && this.names("edges").list(ends).map(plainName),
-      input: input && readSchema(context, input),
-      errorHandler: this.errorHandlerIn(options),
-      hasTimeout: option(run, options, "timeout") !== undefined,
-    };
-  }
-}
-
-export function plainName({ name, span }: Name): Name {
-  return { name, span };
 }
 
 /** From the method's name on, since a call in a chain starts where the chain does. */

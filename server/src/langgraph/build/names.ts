@@ -3,7 +3,7 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { itemsOf } from "../../evaluate/lists";
 import { copyOf, keyOptions } from "../../evaluate/objects";
 import { spanOf, unwrap } from "../../evaluate/syntax";
-import { type Cause, type Item } from "../../evaluate/values";
+import type { Cause, Item } from "../../evaluate/values";
 import { and, type Guard } from "../../model/guard";
 import type { Gap, Name } from "../../model/task";
 import { gapOf, type Written } from "../arguments";
@@ -85,4 +85,8 @@ export function writtenItems(run: Interpreter, { value, node }: Written): (Item 
     const origin = item.value.kind === "primitive" ? item.value.origin : undefined;
     return { ...item, node: (isInPlace ? literal.elements[index] : origin) ?? node };
   });
+}
+
+export function plainName({ name, span }: Name): Name {
+  return { name, span };
 }

@@ -1,6 +1,6 @@
 import type ts from "typescript";
 import { either } from "../../evaluate/choice";
-import type { Activity } from "../../evaluate/interpreter";
+import { type Activity } from "../../evaluate/context";
 import { objectOf } from "../../evaluate/objects";
 import { loosen } from "../../evaluate/outline";
 import { spanOf } from "../../evaluate/syntax";

@@ -1,0 +1,73 @@
+import { and, not } from "../../model/guard";
+import type { Literal } from "../../model/term";
+import { callBack } from "../calls";
+import { LIMITS } from "../limits";
+import { anyItem, exactValues, inserted, narrowItems, newList } from "../lists";
+import {
+  argument,
+  type Call,
+  certain,
+  type Item,
+  type ListValue,
+  UNDEFINED,
+  type Value,
+} from "../values";
+
+export function insert(list: ListValue, call: Call, position: number): Value {
+  const { run } = call;
+  if (list.items.length > LIMITS.size) return run.giveUp("the length of a list", call.node);
+  list.items = list.items.toSpliced(position, 0, ...inserted(run, list, itemsGiven(call)));
+  return run.unknown();
+}
+
+/** Where the list or the place is in doubt, any item may be the one that goes. */
+export function takeOut(
+  list: ListValue,
+  { run }: Call,
+  start: number | undefined,
+  count: number,
+): Item[] {
+  const when = run.pathSince(list.birth);
+  const present = list.items.filter((item) => run.can(item.when));
+  const isExact = start !== undefined && exactValues(run, present) !== undefined;
+  const taken = isExact ? present.slice(start).slice(0, count) : present;
+  list.items = list.items.flatMap((item) =>
+    taken.includes(item) ? narrowItems([item], not(and(when, isExact || run.chance()))) : item,
+  );
+  return isExact ? taken : [certain(anyItem(run, present))];
+}
+
+export function splice(list: ListValue, call: Call): Value {
+  const start = atIndex(call, (index) => index);
+  const count = atIndex({ ...call, args: call.args.slice(1) }, (index) => index) ?? Infinity;
+  const taken = takeOut(list, call, start, count);
+  insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
+  return newList(call.run, taken);
+}
+
+/** Items whose order the code does not decide stay as they are. */
+export function sorted({ items }: ListValue, call: Call): Item[] {
+  const { run } = call;
+  const order = argument(call, 0);
+  const constant = (value: Value): Literal => {
+    const single = run.single(value);
+    return single?.kind === "primitive" ? single.value : undefined;
+  };
+  const compare = ({ value: left }: Item, { value: right }: Item): number => {
+    if (order !== UNDEFINED) return Number(constant(callBack(order, call, left, right))) || 0;
+    const [first, second] = [String(constant(left)), String(constant(right))];
+    return first < second ? -1 : Number(first > second);
+  };
+  return items.every(({ twice }) => twice === false) ? items.toSorted(compare) : [...items];
+}
+
+export function itemsGiven({ items, args }: Call): Item[] {
+  return [...(items ?? args.map(certain))];
+}
+
+export function atIndex<T>(call: Call, use: (index: number) => T): T | undefined {
+  const index = call.run.single(argument(call, 0));
+  return index?.kind === "primitive" && typeof index.value === "number"
+    ? use(index.value)
+    : undefined;
+}
