@@ -30,6 +30,9 @@ const CONSTRUCTOR = "constructor";
 /** A setter is kept among the methods, under its name with this in front. */
 const SETTER = "set ";
 
+/** A missing brace is enough to turn the `new` below a class into one of its fields. */
+const underConstruction = new WeakMap<ClassValue, number>();
+
 export function defineClass(
   run: Interpreter,
   node: ts.ClassLikeDeclaration,
@@ -80,9 +83,17 @@ export function defineClass(
 }
 
 export function instantiateClass(type: ClassValue, call: Call): Value {
-  const self: ObjectValue = { ...newObject(call.run, call.node), class: type };
-  call.run.instances.set(type.node, self);
-  runConstructor(type, self, call, 0);
+  const { run, node } = call;
+  const depth = underConstruction.get(type) ?? 0;
+  if (depth >= LIMITS.selfConstruction) return run.giveUp("instances within instances", node);
+  const self: ObjectValue = { ...newObject(run, node), class: type };
+  run.instances.set(type.node, self);
+  underConstruction.set(type, depth + 1);
+  try {
+    runConstructor(type, self, call, 0);
+  } finally {
+    underConstruction.set(type, depth);
+  }
   return self;
 }
 

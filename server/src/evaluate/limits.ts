@@ -18,6 +18,8 @@ export const LIMITS = {
   uncertainTurns: 16,
   /** Calls within calls. */
   callDepth: 60,
+  /** Instances of one class, each made while the last is. */
+  selfConstruction: 5,
   /** Expressions within expressions, across calls. A chain of method calls counts once. */
   nesting: 600,
   /** Items of a list, and characters of a string, that are kept one by one. */
