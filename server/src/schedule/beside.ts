@@ -3,7 +3,7 @@ import type { Graph } from "../model/graph";
 import { and } from "../model/guard";
 import { memo, weakMemo } from "../model/memo";
 import type { Task } from "../model/task";
-import { Budget, withinLimits } from "./budget";
+import { Budget, budgetFor, withinLimits } from "./budget";
 import { explore, searchFor } from "./explore";
 import type { Instance, Moment } from "./moment";
 import { mightMeet } from "./pairs";
@@ -60,7 +60,7 @@ const appearancesIn = weakMemo((topology: Topology): Appearances | undefined =>
     const search = searchFor(
       topology,
       { watched, acrossInvokes: true, guessing: true },
-      new Budget(),
+      budgetFor(!knowsAllRoutes(topology)),
     );
     for (const moment of explore(search)) {
       for (const instance of moment.instances) {

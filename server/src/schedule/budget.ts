@@ -33,6 +33,11 @@ export class Budget {
   }
 }
 
+/** A guessed route can lead anywhere, so its searches grow fast, and all they decide is a note. */
+export function budgetFor(isGuessing: boolean): Budget {
+  return new Budget(isGuessing ? SEARCH_BUDGET / SHARES : SEARCH_BUDGET);
+}
+
 /** The result of `work`, or nothing if it meets a limit. */
 export function withinLimits<Result>(work: () => Result): Result | undefined {
   try {

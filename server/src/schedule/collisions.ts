@@ -2,7 +2,7 @@ import { groupBy, unique } from "../model/collections";
 import type { Graph } from "../model/graph";
 import { satisfiable } from "../model/guard";
 import { memo, weakMemo } from "../model/memo";
-import { Budget, withinLimits } from "./budget";
+import { budgetFor, withinLimits } from "./budget";
 import { type Case, confirm, type ConfirmOptions, Evidence } from "./confirm";
 import { type Contest, refusalsIn } from "./contests";
 import { atLeastTwo } from "./diagram";
@@ -46,10 +46,10 @@ export function findCollisions(
     return suspects.length > 0 ? [{ suspects, evidence: new Evidence(contest) }] : [];
   });
   if (cases.length === 0) return [];
-  if (confirm(topology, cases, { guessing, wholeSteps: true, budget: new Budget() })) {
+  if (confirm(topology, cases, { guessing, wholeSteps: true, budget: budgetFor(guessing) })) {
     return cases.flatMap((one) => confirmed(one) ?? []);
   }
-  const budget = new Budget();
+  const budget = budgetFor(guessing);
   return cases.flatMap((one) => {
     const undecided = confirmByPairs(topology, one, { guessing, wholeSteps: false, budget });
     return confirmed(one) ?? unconfirmed(one.evidence.contest, undecided) ?? [];

@@ -136,7 +136,7 @@ export class Presence {
       reader.reads.filter((read) => read.field === field).map(({ span }) => spanKey(span)),
     );
     const isShared = (task: Task): boolean =>
-      task !== reader && task.reads.some(({ span }) => tests.has(spanKey(span)));
+      task.node !== reader.node && task.reads.some(({ span }) => tests.has(spanKey(span)));
     const writers = this.writersOf(field);
     if (![...writers, ...this.afterWrites(field).keys()].some(isShared)) return false;
     const later = this.distances(this.followersOf(reader));

@@ -1,7 +1,14 @@
 import { copyOf } from "../../evaluate/objects";
+import { equality } from "../../evaluate/operators";
 import { Transplant } from "../../evaluate/transplant";
 import { DATA } from "../../evaluate/unknowns";
-import type { Entry, ObjectValue, Symbolic, Value } from "../../evaluate/values";
+import {
+  type Entry,
+  type ObjectValue,
+  type Symbolic,
+  UNDEFINED,
+  type Value,
+} from "../../evaluate/values";
 import { and, compatible, type Guard, guardKey, implies } from "../../model/guard";
 import { memo } from "../../model/memo";
 import type { Task } from "../../model/task";
@@ -48,11 +55,15 @@ export class SentTasks {
     if (options.some(({ value }) => value.kind !== "object"))
       return first && !second ? first.value : payload;
     const object = copyOf(run, payload);
+    // A field of the state that is known not to be `undefined` holds a value.
+    const isThere = ({ when, value, source }: Entry): boolean =>
+      implies(sent, when) ||
+      (source?.total === true && !compatible(sent, equality(run, value, UNDEFINED)));
     for (const [key, entries] of object.properties) {
       const possible = entries.filter(({ when }) => compatible(when, sent));
       object.properties.set(
         key,
-        possible.map((entry) => ({ ...entry, when: implies(sent, entry.when) || entry.when })),
+        possible.map((entry) => ({ ...entry, when: isThere(entry) || entry.when })),
       );
     }
     return object;

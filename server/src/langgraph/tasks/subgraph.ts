@@ -11,7 +11,7 @@ import {
   type Value,
 } from "../../evaluate/values";
 import type { Graph } from "../../model/graph";
-import { allOf, and, anyOf, type Guard, not, or, satisfiable } from "../../model/guard";
+import { allOf, and, anyOf, type Guard, implies, not, or, satisfiable } from "../../model/guard";
 import type { Carrier, Edge, Task } from "../../model/task";
 import { memo } from "../../model/memo";
 import { Command } from "../control";
@@ -213,16 +213,35 @@ class Invocation {
   private written(key: string): Guard {
     const writers = this.child.presence.writersOf(key);
     if (writers.length === 0) return false;
-    const writing = (task: Task): Guard =>
-      anyOf(
-        task.writes
-          .filter((write) => write.key === key && !this.child.presence.isEcho(write))
-          .map(({ when }) => when),
+    const writing = (task: Task): Guard => {
+      const own = task.writes.filter(
+        (write) => write.key === key && !this.child.presence.isEcho(write),
       );
+      const isCleared =
+        own.length > 0 && isFleeting(this.child.channelOf(key)) && this.leadsToOutput(task);
+      return and(anyOf(own.map(({ when }) => when)), not(isCleared));
+    };
     if (!this.canEndWithout(writing)) return true;
     return anyOf(
       writers.map((task) => and(this.reach(task), this.transplants(task).guard(writing(task)))),
     );
+  }
+
+  /** When the task starts one that always writes to the output. */
+  private leadsToOutput({ routes }: Task): Guard {
+    const { output, state } = this.graph.schemas;
+    const { keys } = output ?? state;
+    const writesOutput = ({ writes, finishes }: Task): boolean =>
+      implies(
+        finishes,
+        anyOf(writes.filter(({ key }) => keys.includes(key)).map(({ when }) => when)),
+      );
+    const onward = routes.filter(
+      (route) =>
+        route.kind !== "join" &&
+        this.child.presence.successors({ routes: [route] }).some(writesOutput),
+    );
+    return anyOf(onward.map(({ when }) => when));
   }
 
   /** Whether a run can come to its end with no task doing this. */
