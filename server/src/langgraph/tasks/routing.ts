@@ -23,7 +23,7 @@ export function routeTask(record: TaskRecord): void {
       record.by = "node";
       return UNDEFINED;
     };
-    // The node's own writes stand when it is its router that throws.
+    // The node's own writes and edges stand when it is its router that throws.
     if (record.errorHandler) run.attempt(route, () => record.runErrorHandler(), true);
     else route();
     run.path = record.task.finishes = or(record.succeeds, record.recovers);
@@ -36,7 +36,7 @@ export function routeTask(record: TaskRecord): void {
         to,
         span,
         edge,
-        when: and(record.succeeds, edge.when),
+        when: and(and(returned, run.path), edge.when),
       });
     }
   });
