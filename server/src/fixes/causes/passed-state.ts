@@ -1,5 +1,4 @@
 import ts from "typescript";
-import { declaredName } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import type { Task } from "../../model/task";
@@ -31,6 +30,7 @@ import {
   operandText,
 } from "../edit/syntax";
 import { usesFor, type Writer } from "../reducers/writers";
+import { isOnlyReturned, isReturned } from "./callers";
 import { alwaysChanges, keysChangedBy } from "./echo";
 import { allowPartialResult, allowPartialValue, makePartial } from "./return-types";
 
@@ -45,13 +45,14 @@ export function stopPassingState(patch: Patch, made: TaskWrite, graph: Graph): v
   const body = graph.nodes.find(({ name }) => name === made.task.node)?.body;
   const node = body && patch.nodeAt(body);
   const fn = enclosingFunction(state);
-  if (fn) allowPartialResult(patch, fn);
-  if (node && isFunction(node) && node !== fn) {
-    // A generic wrapper's type follows that of the function which it wraps.
-    if (!node.typeParameters && !enclosingFunction(node)?.typeParameters)
-      allowPartialResult(patch, node);
-    need(!fn || isOnlyReturned(fn, node));
+  if (fn) {
+    need(isOnlyReturned(patch, fn, node));
+    allowPartialResult(patch, fn);
   }
+  if (!node || !isFunction(node) || node === fn) return;
+  // A generic wrapper's type follows that of the function which it wraps.
+  const isGeneric = node.typeParameters ?? enclosingFunction(node)?.typeParameters;
+  if (!isGeneric) allowPartialResult(patch, node);
 }
 
 /**
@@ -72,7 +73,13 @@ export function stopSpreadingBeside(patch: Patch, { value, uses, writes }: Write
   const passes = writes.every((made) =>
     made.graph.nodes.some(({ body }) => made.write.tool ?? (body && holds(fn, body))),
   );
-  if (!isState || !passes || changedInPlace(patch, task, first.expression).length > 0) return false;
+  if (
+    !isState ||
+    !passes ||
+    !isOnlyReturned(patch, fn) ||
+    changedInPlace(patch, task, first.expression).length > 0
+  )
+    return false;
   return patch.attempt(() => {
     if (patch.isFirstAt(first.expression)) takeOut(patch, first.expression, task);
     allowPartialResult(patch, fn);
@@ -238,29 +245,4 @@ function isOnlyWrittenTo(use: ts.Node): boolean {
     ts.isBinaryExpression(assignment) &&
     assignment.operatorToken.kind === ts.SyntaxKind.EqualsToken
   );
-}
-
-/** Whether the value goes into its function's result and nowhere else. */
-export function isReturned(value: ts.Node): boolean {
-  const node = dressed(value);
-  const { parent } = node;
-  if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) return true;
-  if (ts.isSpreadAssignment(parent)) return isReturned(parent.parent);
-  if (ts.isObjectLiteralElementLike(parent)) return keyOf(parent) === "update";
-  if (ts.isConditionalExpression(parent)) return parent.condition !== node && isReturned(parent);
-  const passesOn =
-    ts.isArrayLiteralExpression(parent) ||
-    (ts.isBinaryExpression(parent) &&
-      parent.right === node &&
-      /^(&&|\|\||\?\?)$/.test(parent.operatorToken.getText())) ||
-    (isMethodCall(parent, "assign", "resolve") && parent.expression !== node);
-  return passesOn && isReturned(parent);
-}
-
-/** Whether the node's file does nothing with a helper's result but return it. */
-function isOnlyReturned(helper: ts.Node, node: ts.Node): boolean {
-  const name = declaredName(helper);
-  return descendants(node.getSourceFile(), ts.isCallExpression)
-    .filter(({ expression }) => name !== undefined && lastName(expression) === name)
-    .every(isReturned);
 }

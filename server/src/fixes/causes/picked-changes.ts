@@ -3,7 +3,7 @@ import type { Graph } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import type { TaskWrite } from "../../rules/finding";
 import { isAssigned } from "../current-value";
-import { inlineObjectText, isVariableName, layoutOf } from "../edit/layout";
+import { inlineObjectText, isVariableName, layoutOf, lineBreak, memberText } from "../edit/layout";
 import { insertStatementAfter } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { freshName, referencesTo, resolved } from "../edit/scope";
@@ -15,6 +15,7 @@ import {
   resultsOf,
 } from "../edit/syntax";
 import { nodeNamed } from "./builder";
+import { isOnlyReturned } from "./callers";
 import { alwaysChanges, keysChangedBy } from "./echo";
 import { changeProperty, givenText, leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
@@ -35,7 +36,7 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
     enclosingFunction(patch.nodeAt(span))?.getText().includes("Command("),
   );
   const routes = commands || task.routes.some(({ kind }) => kind === "goto");
-  need(!write.tool && !write.through && !isShared && !routes && task.gaps.length === 0);
+  need(!write.tool && !write.through && !routes && task.gaps.length === 0);
   const action = patch.nodeAt(node.action);
   if (!patch.isFirstAt(action)) return;
   if (isMethodCall(action, "assign")) {
@@ -44,6 +45,19 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
     return patch.wrap(action, "", `.pipe((${object}) => (${object}))`);
   }
   const fn = patch.functionAt(body);
+  if (isShared || !isOnlyReturned(patch, fn)) {
+    need(graph.nodes.every((it) => it === node || spanKey(it.action) !== spanKey(node.action)));
+    return pickAround(patch, action, fn, (next, state) =>
+      keys.map((key) =>
+        changeProperty(
+          action,
+          key,
+          next,
+          sure.includes(key) ? undefined : memberText(action, state, key),
+        ),
+      ),
+    );
+  }
   allowPartialResult(patch, fn);
   const old = (key: string): string | undefined =>
     sure.includes(key) ? undefined : givenText(unchangedState(fn), task, key);
@@ -55,6 +69,26 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
     if (ts.isIdentifier(result)) leaveOut(patch, result, properties(result.text));
     else pickFrom(patch, result, fn, properties);
   }
+}
+
+/** Leaves a function that other code needs as it is, and puts a node around it. */
+function pickAround(
+  patch: Patch,
+  action: ts.Node,
+  fn: FunctionNode,
+  properties: (next: string, state: string) => string[],
+): void {
+  const [state, config, next] = ["state", "config", "next"].map((it) => freshName(it, action));
+  const given = [state, config].slice(0, Math.max(1, fn.parameters.length)).join(", ");
+  const { semicolon } = layoutOf(action);
+  const picked = properties(need(next), need(state));
+  const keep = picked.length > 0 ? `const ${next} = ` : "";
+  need(ts.isLeftHandSideExpression(action));
+  patch.wrap(
+    action,
+    `async (${given}) => {${lineBreak(action, 1)}${keep}await `,
+    `(${given})${semicolon}${lineBreak(action, 1)}return ${inlineObjectText(picked)}${semicolon}${lineBreak(action)}}`,
+  );
 }
 
 function unchangedState(fn: FunctionNode): ts.Node {

@@ -3,6 +3,7 @@ import { isWrapper } from "../../evaluate/syntax";
 import { definitionOf } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
 import { descendants, dressed, type FunctionNode, isAsync, isMethodCall } from "../edit/syntax";
+import { wrapperParameter } from "./callers";
 
 /** Lets a function that was declared to return the whole state return a part of it. */
 export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
@@ -56,11 +57,13 @@ export function allowDestination(
 }
 
 function resultTypes(patch: Patch, fn: FunctionNode): ts.TypeNode[] {
-  const holder = dressed(fn).parent;
-  const isTyped = ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder);
+  const holder = wrapperParameter(patch, fn) ?? dressed(fn).parent;
+  const isTyped =
+    ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder) || ts.isParameter(holder);
   const signature = isTyped && holder.type ? aliasTarget(patch, holder.type) : undefined;
   const declared = signature && ts.isFunctionTypeNode(signature) ? signature.type : undefined;
-  return [fn.type, declared].filter((type) => type !== undefined);
+  const isGeneric = ts.isParameter(holder) && holder.parent.typeParameters;
+  return [fn.type, isGeneric ? undefined : declared].filter((type) => type !== undefined);
 }
 
 /** What a type alias stands for; any other type as it is. */

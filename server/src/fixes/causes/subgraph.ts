@@ -30,8 +30,9 @@ import {
 import type { FixContext } from "../fix";
 import { takingOff } from "../reducers/child-result";
 import type { Problem } from "../remedy";
+import { isReturned } from "./callers";
 import { changedKeys, isEcho, isNeedless, isUnread, showsAllWrites } from "./echo";
-import { isReturned, leaveOut } from "./passed-state";
+import { leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
 import { narrowSchema } from "./subgraph-schema";
 
@@ -78,9 +79,13 @@ export function narrowInput(patch: Patch, made: HandedBack, { context }: Problem
 export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem): void {
   const passed = needKind(patch.nodeAt(made.write.span), ts.isExpression);
   if (!patch.isFirstAt(passed)) return;
-  patch.doubtful ||= !showsAllWrites(made.subgraph);
+  const isKnown = showsAllWrites(made.subgraph);
+  patch.doubtful ||= !isKnown;
   const keys = keysAt(made, graph);
-  const filter = filterText(passed, keys, made.subgraph);
+  // Code that was not followed can write any other key, so only the one that collides is left out.
+  const filter = isKnown
+    ? filterText(passed, keys, made.subgraph)
+    : omittingText(passed, [made.write.key]);
   if (!made.invoked) {
     need(isAlwaysSubgraph(made, graph));
     return callOn(patch, passed, `pipe(${filter})`);
@@ -92,7 +97,7 @@ export function filterResult(patch: Patch, made: HandedBack, { graph }: Problem)
     return callOn(patch, invocation(passed), `then(${filter})`);
   }
   const exits = uses.filter(isReturned);
-  need(exits.length > 0);
+  need(isKnown && exits.length > 0);
   for (const exit of exits) returnKeys(patch, exit, keys);
 }
 
@@ -211,6 +216,10 @@ function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys, subgraph
   if (isTyped && changed.every((key) => sure.includes(key) && isVariableName(key))) {
     return `(${inlineObjectText(changed)}) => (${inlineObjectText(changed)})`;
   }
+  return omittingText(at, echoed);
+}
+
+function omittingText(at: ts.Node, echoed: readonly string[]): string {
   const rest = echoed.includes("changed") ? "$changed" : "changed";
   const dropped = echoed.map((key, index) =>
     isVariableName(key) ? key : `${keyText(at, key)}: _${index}`,

@@ -12,26 +12,19 @@ import { isWritableAt, resolved } from "../edit/scope";
 import { dressed, isFallback, isTypeScript, keyOf } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import type { Draft } from "../remedy";
+import { type Adaptation, adaptWriters } from "./adapt-writers";
 import { attachReducer, type Target } from "./attach";
 import { boundedSchemas, partialSchemas } from "./bounds";
 import { type MergeKind, MERGES } from "./catalogue";
 import { isChildResult } from "./child-result";
 import { mergesFor } from "./choose";
+import { hasRequiredKeys, isOpenRecord, schemaOf } from "./declared-type";
 import { itemKeyOf, windowOf } from "./idioms";
 import { overwriteInputs, restart } from "./start";
 import { withTypeByUse } from "./untyped";
 import { redeclare } from "./redeclare";
 import { type Plan, reducerText } from "./reducer-text";
-import {
-  type Adaptation,
-  adaptWriters,
-  hasRequiredKeys,
-  isOpenRecord,
-  schemaOf,
-  sharersOf,
-  type Writer,
-  writersOf,
-} from "./writers";
+import { sharersOf, type Writer, writersOf } from "./writers";
 
 /** The fixes that give a field a reducer. */
 export interface ReducerDrafts {
@@ -128,6 +121,7 @@ function adaptedPlan(patch: Patch, survey: Survey, kind: MergeKind, adaptation: 
   return {
     ...plan,
     replaceable,
+    clearable: adaptation.clearing.length > 0,
     mayDefault: plan.mayDefault || replaceable,
     window: kind === "window" ? windowText(patch, survey) : undefined,
     itemKey: writers.map(itemKeyOf).find((key) => key !== undefined),
@@ -255,12 +249,14 @@ function persistenceChange({ channel }: Field): string {
 }
 
 function describe(
-  { shortened, overwriting, replacing, unsettled }: Adaptation,
+  { shortened, overwriting, replacing, clearing, unsettled }: Adaptation,
   trimmed: readonly Writer[],
 ): string {
   const spreading = trimmed.flatMap(({ writes }) => writes.map(({ task }) => task.node));
   const rewritten = unique([...shortened, ...overwriting, ...replacing, ...spreading]).toSorted();
-  const rewrites = rewritten.length > 0 ? `, and adapt the writes of ${listOf(rewritten)}` : "";
+  const rewrites =
+    (clearing.length > 0 ? " and takes `[]` as a reset" : "") +
+    (rewritten.length > 0 ? `, and adapt the writes of ${listOf(rewritten)}` : "");
   if (unsettled.length === 0) return rewrites;
   return `${rewrites} (the writes of ${listOf(unique(unsettled))} will be merged too, and no longer replace it)`;
 }

@@ -6,9 +6,9 @@ import { lookUp } from "../edit/scope";
 import { isFunction, isMethodCall, isReference, lastName } from "../edit/syntax";
 import { sourcesOf } from "./sources";
 
-/** Whether the value comes out of another graph's run, and so has that graph's additions in it. */
+/** Whether the value comes out of another graph's or node's result, with their additions in it. */
 export function isChildResult(value: ts.Node): boolean {
-  return sourcesOf(value).some((node) => isMethodCall(node, "invoke"));
+  return sourcesOf(value).some(runsChild);
 }
 
 /** Makes `result.x` only what the child added to the node's own `state.x`. */
@@ -18,7 +18,7 @@ export function writeOnlyChildAddition(
   field: Field,
   kind: string,
 ): boolean {
-  const call = sourcesOf(value).find((node) => isMethodCall(node, "invoke"));
+  const call = sourcesOf(value).find(runsChild);
   const state = ts.findAncestor(call, isFunction)?.parameters[0]?.name;
   const isWhole = isReference(value) && lastName(value) === field.name;
   if (!isWhole || !state || !ts.isIdentifier(state) || lookUp(state.text, value) !== state) {
@@ -27,6 +27,13 @@ export function writeOnlyChildAddition(
   patch.wrap(value, ...takingOff(value, field, state.text, kind));
   patch.certain = false;
   return true;
+}
+
+function runsChild(node: ts.Node): boolean {
+  if (isMethodCall(node, "invoke")) return true;
+  const state = ts.findAncestor(node, isFunction)?.parameters[0]?.name.getText();
+  const isAwaited = ts.isCallExpression(node) && ts.isAwaitExpression(node.parent);
+  return isAwaited && state !== undefined && node.arguments[0]?.getText() === state;
 }
 
 /** The text around a total that takes off what the state holds of it, by the kind of reducer. */

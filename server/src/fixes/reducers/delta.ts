@@ -1,13 +1,16 @@
 import ts from "typescript";
-import { currentEntry, isOneOf } from "../current-value";
+import { allowPartialResult } from "../causes/return-types";
+import { currentEntry, isChangedThroughAlias, isOneOf } from "../current-value";
 import { stringText } from "../edit/layout";
-import { removeCall } from "../edit/lists";
+import { removeCall, removeStatement } from "../edit/lists";
 import type { Patch } from "../edit/patch";
 import { freshName, isNew, resolved } from "../edit/scope";
 import {
   bare,
   choices,
   descendants,
+  dressed,
+  enclosingFunction,
   isBinary,
   isMethodCall,
   lastName,
@@ -44,9 +47,31 @@ export interface Rewrite {
  * Changes nothing and returns false where it cannot tell what is added.
  */
 export function writeOnlyAddition(value: ts.Node, rewrite: Rewrite): boolean {
-  const steps = stepsFor(value, rewrite);
+  const isCopy = isPlainCopy(value, rewrite.uses);
+  if (isCopy && rewrite.uses.some(isChangedThroughAlias)) return false;
+  const steps = (isCopy && removalSteps(value, rewrite)) || stepsFor(value, rewrite);
   for (const step of steps ?? []) step();
   return steps !== undefined;
+}
+
+function isPlainCopy(value: ts.Node, uses: readonly ts.Node[]): boolean {
+  if (isGrown(value)) return false;
+  const node = resolved(value);
+  const [only, another] = ts.isArrayLiteralExpression(node) ? node.elements : [];
+  const copied = only && !another && ts.isSpreadElement(only) ? only.expression : copiedValue(node);
+  return isOneOf(uses, copied ?? value) && !isGrown(copied ?? value);
+}
+
+/** A key that adds nothing goes, since `[]` in its place would read as a reset. */
+function removalSteps(value: ts.Node, { patch }: Rewrite): Steps | undefined {
+  const { parent } = dressed(value);
+  const fn = enclosingFunction(value);
+  if (isBinary(parent, ts.SyntaxKind.EqualsToken) && ts.isExpressionStatement(parent.parent)) {
+    const statement = parent.parent;
+    return [() => removeStatement(patch, statement)];
+  }
+  if (!ts.isObjectLiteralElementLike(parent) || !fn) return undefined;
+  return [() => patch.removedItems.add(parent), () => allowPartialResult(patch, fn)];
 }
 
 export function stepsFor(value: ts.Node, rewrite: Rewrite): Steps | undefined {

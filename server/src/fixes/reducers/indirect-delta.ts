@@ -1,5 +1,11 @@
 import ts from "typescript";
-import { isAssigned, isChangedInPlace, isMemberOf, isOneOf } from "../current-value";
+import {
+  isAssigned,
+  isChangedInPlace,
+  isChangedThroughAlias,
+  isMemberOf,
+  isOneOf,
+} from "../current-value";
 import { calledFunction } from "../edit/definitions";
 import { memberText } from "../edit/layout";
 import { insertStatementBefore } from "../edit/lists";
@@ -48,7 +54,9 @@ export function variableSteps(name: ts.Node, rewrite: Rewrite): Steps | undefine
     return [startEmpty];
   }
   const isAlias = isOneOf(uses, initializer) && mentions.some(isChangedInPlace);
-  const onlyGrows = mentions.every((use) => additions.includes(use) || !isChanged(use));
+  const onlyGrows = mentions.every(
+    (use) => additions.includes(use) || !(isAssigned(use) || isChangedThroughAlias(use)),
+  );
   if (!current || isAlias || !onlyGrows || !keepsOrder(initializer, rewrite)) return undefined;
   return subtractionSteps(name, operandText(current), rewrite);
 }

@@ -12,6 +12,11 @@ export function replacementText(next: string): string {
   return `Object(${next}).replaceWith`;
 }
 
+/** What goes before a reducer's result, so that an empty list clears the field. */
+export function clearingText(next: string): string {
+  return `${next}?.length === 0 ? [] : `;
+}
+
 /** What `overwrite` does, for a version without `Overwrite`. It takes a reducer that looks for it. */
 export function replaceWithout(patch: Patch, value: ts.Node): void {
   patch.wrap(value, "{ replaceWith: ", isTypeScript(value) ? " } as never" : " }");

@@ -3,7 +3,7 @@ import { imported } from "../edit/imports";
 import { stringText } from "../edit/layout";
 import type { Patch } from "../edit/patch";
 import type { PartSchemas } from "./bounds";
-import { replacementText } from "./overwrite";
+import { clearingText, replacementText } from "./overwrite";
 import { bodyOf, type MergeKind, MERGES, type Parts } from "./catalogue";
 
 /** The reducer that a fix gives a field. */
@@ -17,6 +17,8 @@ export interface Plan extends Parts {
   readonly overwritten?: boolean;
   /** Whether a writer is to use `{ replaceWith }`, on a version that has no `Overwrite`. */
   readonly replaceable?: boolean;
+  /** Whether an empty list is to clear the field. */
+  readonly clearable?: boolean;
   readonly schemas?: PartSchemas;
 }
 
@@ -30,6 +32,7 @@ export function reducerText(patch: Patch, at: ts.Node, plan: Plan, type?: string
     body = `${reducer}(${body})`;
   }
   if (plan.schemas?.whole) body = `${plan.schemas.whole}.parse(${body})`;
+  if (plan.clearable) body = `(${clearingText("next")}${body})`;
   if (plan.replaceable) body = `${replacementText("next")} ?? ${body}`;
   const annotation = type ? `: ${type}` : "";
   const current = kind === "newest" ? "_current" : "current";

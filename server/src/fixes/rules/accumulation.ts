@@ -8,16 +8,18 @@ import { returnOnlyAdditions, returnOnlyChanges } from "../causes/changed-keys";
 import { isOneOf } from "../current-value";
 import { insertStatementBefore } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
-import { type FunctionNode, isBinary } from "../edit/syntax";
+import { holds, isBinary } from "../edit/syntax";
+import { targetOf } from "../reducers/add-reducer";
 import { writeOnlyChildAddition } from "../reducers/child-result";
 import { writeOnlyAddition } from "../reducers/delta";
 import {
+  clearingText,
   isTypedForOverwrite,
   overwrite,
   replacementText,
   replaceWithout,
 } from "../reducers/overwrite";
-import { usesFor, writtenValue } from "../reducers/writers";
+import { addsItems, usesFor, type Writer, writersOf, writtenValue } from "../reducers/writers";
 import { type Draft, type Problem, type Remedy } from "../remedy";
 
 /** For `duplicated-append`. */
@@ -59,28 +61,43 @@ export function resetRemedies(problem: Problem, field: Field): Remedy[] {
     overwriteWith(patch, problem, field);
     return `Clear ${code(field.name)} with \`new Overwrite([])\``;
   };
-  const byReducer: Draft = (patch) => {
+  const { finding, graph, context } = problem;
+  const byEmptyList: Draft = (patch) => {
+    const { sharers } = need(targetOf(field, graph, context));
+    const isReset = ({ writes }: Writer): boolean =>
+      writes.some(({ write }) => write === finding.writes?.[0]?.write);
+    need(writersOf(patch, sharers, context).every((it) => isReset(it) || addsItems(it)));
+    takeFirst(patch, field, (next) => [clearingText(next), `if (${next}?.length === 0) return []`]);
+    return `Make the reducer of ${code(field.name)} take \`[]\` as a reset`;
+  };
+  const byWrapper: Draft = (patch) => {
     // In a field that is still empty, the wrapper would be stored as it is.
-    need(!supports(problem.graph.version, "overwrite") && field.initial.kind === "default");
-    takeReplacements(patch, patch.functionAt(field.channel.reducer?.span));
-    replaceWithout(patch, need(writtenValue(patch, need(problem.finding.writes?.[0]))));
+    need(!supports(graph.version, "overwrite") && field.initial.kind === "default");
+    takeFirst(patch, field, (next) => {
+      const replacement = replacementText(next);
+      return [`${replacement} ?? `, `if (${replacement}) return ${replacement}`];
+    });
+    replaceWithout(patch, need(writtenValue(patch, need(finding.writes?.[0]))));
     return `Clear ${code(field.name)} with \`{ replaceWith: [] }\`, and make its reducer take that`;
   };
-  return [[reset, byReducer]];
+  return [[reset, byEmptyList, byWrapper]];
 }
 
-function takeReplacements(patch: Patch, { parameters, body }: FunctionNode): void {
-  if (body.getText().includes("replaceWith")) return;
-  const replacement = replacementText(needKind(parameters[1]?.name, ts.isIdentifier).text);
-  if (!ts.isBlock(body)) {
-    const isOperand = ts.isLeftHandSideExpression(body);
-    return patch.wrap(body, `${replacement} ?? ${isOperand ? "" : "("}`, isOperand ? "" : ")");
-  }
-  insertStatementBefore(
-    patch,
-    need(body.statements[0]),
-    `if (${replacement}) return ${replacement}`,
-  );
+/** Makes the field's reducer start with a test, given for an expression and as a statement. */
+function takeFirst(
+  patch: Patch,
+  field: Field,
+  test: (next: string) => [prefix: string, statement: string],
+): void {
+  const span = need(field.channel.reducer?.span);
+  // A reducer that has a name can serve other fields.
+  need(holds(patch.nodeAt(need(field.declaration).value), span));
+  const { parameters, body } = patch.functionAt(span);
+  const [prefix, statement] = test(needKind(parameters[1]?.name, ts.isIdentifier).text);
+  if ([prefix, statement].some((text) => body.getText().includes(text))) return;
+  if (ts.isBlock(body)) return insertStatementBefore(patch, need(body.statements[0]), statement);
+  const isOperand = ts.isLeftHandSideExpression(body);
+  patch.wrap(body, prefix + (isOperand ? "" : "("), isOperand ? "" : ")");
 }
 
 function overwriteWith(patch: Patch, { finding, graph }: Problem, field: Field): void {
