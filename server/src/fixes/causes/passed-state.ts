@@ -178,7 +178,12 @@ function changesOf(copy: Copy, name: ts.Identifier, uses: readonly ts.Node[]): s
   );
   return unique([...written, ...inPlace]).map((key) => {
     const isSure = inPlace.includes(key) || given.includes(key) || alwaysChanges(task, key);
-    return changeProperty(name, key, name.text, isSure ? undefined : givenText(state, task, key));
+    return changeProperty(
+      name,
+      key,
+      name.text,
+      isSure ? undefined : givenText(state, operandText(state), task, key),
+    );
   });
 }
 
@@ -190,12 +195,11 @@ export function changeProperty(at: ts.Node, key: string, next: string, old?: str
 }
 
 /** The value that a task is given under a key, which its state may not have at all. */
-export function givenText(state: ts.Node, task: Task, key: string): string {
+export function givenText(at: ts.Node, state: string, task: Task, key: string): string {
   const isGiven = task.writes.some((write) => write.key === key && write.carrier?.kind === "state");
   // A payload can hold more than its type says.
-  const isUntyped = task.sent && isTypeScript(state);
-  const holder = isUntyped ? `Object(${state.getText()})` : operandText(state);
-  return isGiven ? memberText(state, holder, key) : "undefined";
+  const isUntyped = task.sent && isTypeScript(at);
+  return isGiven ? memberText(at, isUntyped ? `Object(${state})` : state, key) : "undefined";
 }
 
 /** The fields that the code changes in the state object itself, and so relies on passing on. */

@@ -1,10 +1,11 @@
 import ts from "typescript";
-import type { Graph } from "../../model/graph";
-import { spanKey } from "../../model/span";
+import type { Graph, GraphNode } from "../../model/graph";
+import { type Span, spanKey } from "../../model/span";
+import type { Task } from "../../model/task";
 import type { TaskWrite } from "../../rules/finding";
 import { isAssigned } from "../current-value";
-import { inlineObjectText, isVariableName, layoutOf, lineBreak, memberText } from "../edit/layout";
-import { insertStatementAfter } from "../edit/lists";
+import { definingValue } from "../edit/definitions";
+import { inlineObjectText, isVariableName, layoutOf, lineBreak, stringText } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
 import { freshName, referencesTo, resolved } from "../edit/scope";
 import {
@@ -12,6 +13,7 @@ import {
   type FunctionNode,
   isAsync,
   isMethodCall,
+  isTypeScript,
   resultsOf,
 } from "../edit/syntax";
 import { nodeNamed } from "./builder";
@@ -26,98 +28,79 @@ import { allowPartialResult } from "./return-types";
  */
 export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Graph): void {
   const node = nodeNamed(graph, task.node);
-  const keys = keysChangedBy(task);
-  const sure = keys.filter((key) => alwaysChanges(task, key));
-  const { body } = node;
-  const isShared = graph.nodes.some(
-    (other) => other !== node && body && other.body && spanKey(other.body) === spanKey(body),
-  );
-  const commands = task.writes.some(({ span }) =>
-    enclosingFunction(patch.nodeAt(span))?.getText().includes("Command("),
-  );
-  const routes = commands || task.routes.some(({ kind }) => kind === "goto");
-  need(!write.tool && !write.through && !routes && task.gaps.length === 0);
+  const isCommand = ({ span }: { span: Span }): boolean =>
+    enclosingFunction(patch.nodeAt(span))?.getText().includes("Command(") === true;
+  const isPlain = !task.writes.some(isCommand) && task.routes.every(({ kind }) => kind !== "goto");
+  need(isPlain && !write.tool && !write.through && task.gaps.length === 0);
   const action = patch.nodeAt(node.action);
   if (!patch.isFirstAt(action)) return;
-  if (isMethodCall(action, "assign")) {
-    need(sure.length === keys.length && keys.every(isVariableName));
-    const object = inlineObjectText(keys);
-    return patch.wrap(action, "", `.pipe((${object}) => (${object}))`);
-  }
-  const fn = patch.functionAt(body);
-  if (isShared || !isOnlyReturned(patch, fn)) {
-    need(graph.nodes.every((it) => it === node || spanKey(it.action) !== spanKey(node.action)));
-    return pickAround(patch, action, fn, (next, state) =>
-      keys.map((key) =>
-        changeProperty(
-          action,
-          key,
-          next,
-          sure.includes(key) ? undefined : memberText(action, state, key),
-        ),
-      ),
-    );
-  }
-  allowPartialResult(patch, fn);
-  const old = (key: string): string | undefined =>
-    sure.includes(key) ? undefined : givenText(unchangedState(fn), task, key);
-  const properties = (name: string): string[] =>
-    keys.map((key) => changeProperty(fn, key, name, old(key)));
-  for (const result of resultsOf(fn)) {
-    const value = resolved(result);
-    need(!ts.isNewExpression(value) && !ts.isArrayLiteralExpression(value));
-    if (ts.isIdentifier(result)) leaveOut(patch, result, properties(result.text));
-    else pickFrom(patch, result, fn, properties);
-  }
+  const isOwn = (part: (node: GraphNode) => Span | undefined): boolean => {
+    const own = spanKey(need(part(node)));
+    return graph.nodes.every((it) => it === node || spanKey(part(it) ?? it.span) !== own);
+  };
+  const fn = isMethodCall(action, "assign") ? undefined : patch.functionAt(node.body);
+  const isEditable = fn && isOwn(({ body }) => body) && isOnlyReturned(patch, fn);
+  if (isEditable && patch.attempt(() => pickInside(patch, fn, task))) return;
+  need(isOwn((it) => it.action));
+  if (!fn) return pipeThrough(patch, action, task);
+  // A runnable cannot be called.
+  need(!/Runnable|^new /.test(definingValue(patch, action).getText().slice(0, 20)));
+  pickAround(patch, action, fn, task);
 }
 
-/** Leaves a function that other code needs as it is, and puts a node around it. */
-function pickAround(
-  patch: Patch,
-  action: ts.Node,
-  fn: FunctionNode,
-  properties: (next: string, state: string) => string[],
-): void {
-  const [state, config, next] = ["state", "config", "next"].map((it) => freshName(it, action));
-  const given = [state, config].slice(0, Math.max(1, fn.parameters.length)).join(", ");
-  const { semicolon } = layoutOf(action);
-  const picked = properties(need(next), need(state));
-  const keep = picked.length > 0 ? `const ${next} = ` : "";
-  need(ts.isLeftHandSideExpression(action));
-  patch.wrap(
-    action,
-    `async (${given}) => {${lineBreak(action, 1)}${keep}await `,
-    `(${given})${semicolon}${lineBreak(action, 1)}return ${inlineObjectText(picked)}${semicolon}${lineBreak(action)}}`,
-  );
-}
-
-function unchangedState(fn: FunctionNode): ts.Node {
+/** For a function that returns a variable which holds the whole new state. */
+function pickInside(patch: Patch, fn: FunctionNode, task: Task): void {
   const state = needKind(fn.parameters[0]?.name, ts.isIdentifier);
-  need(!referencesTo(state).some(isAssigned));
-  return state;
+  const oldValue = (key: string): string | undefined => {
+    if (alwaysChanges(task, key)) return undefined;
+    need(!referencesTo(state).some(isAssigned));
+    return givenText(fn, state.text, task, key);
+  };
+  allowPartialResult(patch, fn);
+  for (const result of resultsOf(fn)) {
+    const name = needKind(result, ts.isIdentifier).text;
+    need(!ts.isCallExpression(resolved(result)) && !ts.isArrayLiteralExpression(resolved(result)));
+    const properties = keysChangedBy(task).map((key) =>
+      changeProperty(fn, key, name, oldValue(key)),
+    );
+    leaveOut(patch, result, properties);
+  }
 }
 
-function pickFrom(
-  patch: Patch,
-  result: ts.Node,
-  fn: FunctionNode,
-  properties: (name: string) => string[],
-): void {
-  const name = freshName("next", result);
-  const wait = ts.isCallExpression(result) ? "await " : "";
-  // Nothing shows whether a call gives a promise.
-  if (wait && !isAsync(fn))
-    patch.insert(fn, need(!ts.isMethodDeclaration(fn) && !fn.type && fn.getStart()), "async ");
-  const picked = properties(name);
-  const keep = (picked.length > 0 ? `const ${name} = ` : "") + wait;
-  const exit = `return ${inlineObjectText(picked)}`;
-  const statement = result.parent;
-  need(keep !== "");
-  if (ts.isReturnStatement(statement)) {
-    need(ts.isBlock(statement.parent));
-    patch.replaceRange(statement, statement.getStart(), result.getStart(), keep);
-    return insertStatementAfter(patch, statement, exit);
+/** Leaves the function as it is, for other code that needs it so, and puts a node around it. */
+function pickAround(patch: Patch, action: ts.Node, fn: FunctionNode, task: Task): void {
+  const [fresh = "", config, next = ""] = ["state", "config", "next"].map((it) =>
+    freshName(it, action === fn ? fn.body : action),
+  );
+  // An arrow that is written in place only needs a longer body.
+  const own = action === fn && !ts.isBlock(fn.body) && !fn.type && fn.parameters[0]?.name;
+  const state = own && ts.isIdentifier(own) ? own.text : fresh;
+  const given = [state, config].slice(0, Math.max(1, fn.parameters.length)).join(", ");
+  const keys = keysChangedBy(task);
+  const picked = keys.map((key) => {
+    if (alwaysChanges(task, key)) return changeProperty(action, key, next);
+    // On some path the function can return a part of the state, or nothing.
+    const change = changeProperty(action, key, next, givenText(action, state, task, key));
+    return change.replace("...(", `...(${next} && ${stringText(action, key)} in ${next} && `);
+  });
+  const isLoose = isTypeScript(action) && !keys.every((key) => alwaysChanges(task, key));
+  const keep = keys.length > 0 ? `const ${next}${isLoose ? ": any" : ""} = ` : "";
+  const [open, close] = ts.isLeftHandSideExpression(action) ? ["", ""] : "()";
+  const end = layoutOf(action).semicolon;
+  const exit = `return ${inlineObjectText(picked)}${end}`;
+  const before = `{${lineBreak(action, 1)}${keep}await `;
+  const after = `${end}${lineBreak(action, 1)}${exit}${lineBreak(action)}}`;
+  if (own && ts.isIdentifier(own) && ts.isLeftHandSideExpression(fn.body)) {
+    if (!isAsync(fn)) patch.insert(fn, fn.getStart(), "async ");
+    return patch.wrap(fn.body, before, after);
   }
-  need(result === fn.body);
-  patch.wrap(result, `{ ${keep}`, `; ${exit}${layoutOf(fn).semicolon} }`);
+  patch.wrap(action, `async (${given}) => ${before}${open}`, `${close}(${given})${after}`);
+}
+
+/** For `RunnablePassthrough.assign(…)`. */
+function pipeThrough(patch: Patch, action: ts.Node, task: Task): void {
+  const keys = keysChangedBy(task);
+  need(keys.every((key) => alwaysChanges(task, key) && isVariableName(key)));
+  const object = inlineObjectText(keys);
+  patch.wrap(action, "", `.pipe((${object}) => (${object}))`);
 }

@@ -2,7 +2,14 @@ import ts from "typescript";
 import { isWrapper } from "../../evaluate/syntax";
 import { definitionOf } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
-import { descendants, dressed, type FunctionNode, isAsync, isMethodCall } from "../edit/syntax";
+import {
+  descendants,
+  dressed,
+  type FunctionNode,
+  isAsync,
+  isMethodCall,
+  resultsOf,
+} from "../edit/syntax";
 import { wrapperParameter } from "./callers";
 
 /** Lets a function that was declared to return the whole state return a part of it. */
@@ -15,7 +22,8 @@ export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
   const list = ts.findAncestor(action, (node) => isMethodCall(node, "addSequence", "addNode"));
   const state = fn.parameters[0]?.type?.getText();
   if (!isListed || (!list && action === fn) || !state || !ts.isArrowFunction(fn) || fn.type) return;
-  if (/Command|Overwrite/.test(fn.body.getText()) || !patch.isFirstAt(fn)) return;
+  const mayBePromise = !isAsync(fn) && resultsOf(fn).some(ts.isCallExpression);
+  if (mayBePromise || /Command|Overwrite/.test(fn.body.getText()) || !patch.isFirstAt(fn)) return;
   const result = isAsync(fn) ? `Promise<Partial<${state}>>` : `Partial<${state}>`;
   patch.insert(fn, fn.equalsGreaterThanToken.pos, `: ${result}`);
 }

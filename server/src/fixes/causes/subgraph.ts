@@ -23,6 +23,7 @@ import {
   enclosingFunction,
   isMethodCall,
   isReference,
+  isTypeScript,
   keyOf,
   lastName,
   operandText,
@@ -147,18 +148,23 @@ export function subtractGiven(
 ): void {
   const passed = patch.nodeAt(made.write.span);
   if (!patch.isFirstAt(passed)) return;
+  const type = isTypeScript(passed) && !hasTypedResult(made.subgraph) ? ": any" : "";
   if (made.invoked) {
     need(usesOfResult(passed).every(isReturned));
     const call = invocation(passed);
     const state = needKind(enclosingFunction(call)?.parameters[0]?.name, ts.isIdentifier).text;
     const name = freshName("result", call);
-    return callOn(patch, call, `then((${name}) => (${additionText(call, fields, name, state)}))`);
+    return callOn(
+      patch,
+      call,
+      `then((${name}${type}) => (${additionText(call, fields, name, state)}))`,
+    );
   }
   need(isReference(passed) && isAlwaysSubgraph(made, graph));
   const [state, config, name] = ["state", "config", "result"].map((it) => freshName(it, passed));
   const end = layoutOf(passed).semicolon;
   const lines = [
-    `const ${name} = await ${passed.getText()}.invoke(${state}, ${config})${end}`,
+    `const ${name}${type} = await ${passed.getText()}.invoke(${state}, ${config})${end}`,
     `return ${additionText(passed, fields, need(name), need(state))}${end}`,
   ].map((line) => lineBreak(passed, 1) + line);
   patch.replace(passed, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(passed)}}`);
@@ -211,12 +217,17 @@ function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
 /** A key that is picked and missing would be a write of `undefined`, so such keys stay in a rest. */
 function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys, subgraph: Graph): string {
   if (changed.length === 0) return "() => ({})";
-  // The result of a `{ channels }` graph has no types to pick by.
-  const isTyped = subgraph.schemas.state.style !== "channels";
-  if (isTyped && changed.every((key) => sure.includes(key) && isVariableName(key))) {
+  if (
+    hasTypedResult(subgraph) &&
+    changed.every((key) => sure.includes(key) && isVariableName(key))
+  ) {
     return `(${inlineObjectText(changed)}) => (${inlineObjectText(changed)})`;
   }
   return omittingText(at, echoed);
+}
+
+function hasTypedResult({ schemas }: Graph): boolean {
+  return schemas.state.style !== "channels";
 }
 
 function omittingText(at: ts.Node, echoed: readonly string[]): string {
