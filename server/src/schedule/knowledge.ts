@@ -1,6 +1,8 @@
 import { channelFacts } from "../model/channel-facts";
 import { refusesSecondWrite } from "../model/field";
 import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
+import type { Term } from "../model/term";
+import { equivalent } from "./diagram";
 import {
   CLEARED,
   type Effect,
@@ -70,12 +72,25 @@ export function updatesIn(next: NextStep, restarts: Guard): Update[] {
       { changes: [changeOf(next, name, UNFOLLOWED, unfollowed)], optional: true },
     ];
   });
+  updates.unshift(...payloadUpdates(next));
   if (restarts === false) return updates;
   const leaves = initialKnowledge(search);
   return [
     ...updates,
     { changes: [{ when: restarts, forgets: (term) => term.scope === "state", leaves }] },
   ];
+}
+
+/** A `Send` copies the state as it was before the step, without what its siblings write. */
+function payloadUpdates(next: NextStep): Update[] {
+  const { slice, variables } = next.from.search;
+  return [...slice.tracked].flatMap((name): Update[] => {
+    const { holds, sent } = variables.ofField(name);
+    if (!sent) return [];
+    const held = next.note(sent.event, tested(holds));
+    const forgets = (variable: Term): boolean => variable === sent.held;
+    return [{ changes: [{ when: true, forgets, leaves: equivalent(tested(sent.held), held) }] }];
+  });
 }
 
 export function applyUpdate(known: Guard, { changes, optional }: Update): Guard {

@@ -46,6 +46,8 @@ export interface JoinVariables {
 
 export interface FieldVariables {
   readonly holds: Term;
+  /** Whether it held a value a step earlier, when a `Send` copied it, and the event that says so. */
+  readonly sent: { readonly held: Term; readonly event: Term } | undefined;
   /** For each way in which a step can leave the field, whether it does. */
   readonly effects: ReadonlyMap<Effect["key"], Term>;
 }
@@ -66,6 +68,7 @@ export class Variables {
   readonly lastStageOf = new Map<Term, number>();
 
   private readonly atomsByTerm: ReadonlyMap<Term, Atom[]>;
+  private readonly copiedFields: ReadonlySet<string | undefined>;
   private readonly encodedByField = memo((_name: string): EncodedTerm[] => []);
   private readonly shared = memo((term: Term) => this.encodeShared(term));
   private readonly drawn = memo((_copy: Slot) => memo((term: Term) => this.encode(term)));
@@ -81,6 +84,9 @@ export class Variables {
       unique(guardsOf(part).flatMap(atomsOf)).map((atom) => ({ vertex, atom })),
     );
     this.atomsByTerm = indexBy(unique(uses.map(({ atom }) => atom)), ({ term }) => term);
+    this.copiedFields = new Set(
+      uses.filter(({ vertex }) => vertex.task.sent).map(({ atom }) => atom.term.holds),
+    );
     this.released = this.newVariable();
     for (const flag of flags) this.ofFlag(flag);
     for (const subject of orderOfSubjects(slice)) this.place(subject);
@@ -122,16 +128,17 @@ export class Variables {
   }
 
   private variablesOfShared(term: Term): readonly Term[] {
-    return term.holds === undefined
-      ? this.shared(term).variables
-      : [this.ofField(term.holds).holds];
+    if (term.holds === undefined) return this.shared(term).variables;
+    const { holds, sent } = this.ofField(term.holds);
+    return sent ? [holds, sent.held] : [holds];
   }
 
   private translateAtom(copy: Slot, atom: Atom): Guard {
     const { term } = atom;
     if (isDrawn(term)) return this.drawn(copy)(term).passing(atom);
-    if (term.holds !== undefined) return tested(this.ofField(term.holds).holds);
-    return this.shared(term).passing(atom);
+    if (term.holds === undefined) return this.shared(term).passing(atom);
+    const { holds, sent } = this.ofField(term.holds);
+    return tested(sent && copy.kind === "running" && copy.vertex.task.sent ? sent.held : holds);
   }
 
   private encodeShared(term: Term): EncodedTerm {
@@ -170,7 +177,16 @@ export class Variables {
     return {
       effects: new Map(keys.map((key) => [key, this.newVariable()])),
       holds: this.newVariable({ scope: "state", holds: name }),
+      sent:
+        this.copiedFields.has(name) && this.canChange(name)
+          ? { event: this.newVariable(), held: this.newVariable({ scope: "state", holds: name }) }
+          : undefined,
     };
+  }
+
+  private canChange(name: string): boolean {
+    const writes = this.slice.topology.writesTo.get(name) ?? [];
+    return writes.some(({ write }) => !write.value.unchanged);
   }
 
   private newSlot(meaning: SlotMeaning): Slot {

@@ -63,9 +63,10 @@ export class ModelSettings {
     const isListed = given.value.kind === "object" && given.value.properties.has("tool_calls");
     const calls = isListed && run.activity.eager && option(run, given, "tool_calls");
     if (!calls) return;
-    const [first, second] = itemsOf(run, calls.value);
+    const items = itemsOf(run, calls.value);
+    const [first, second] = items;
     // A list that is passed on whole is some model's.
-    if (first?.whole && !second) this.hasModel = true;
+    if (first && items.every(({ whole }) => whole)) this.hasModel = true;
     else if (second || (first && first.twice !== false)) this.hasParallel = true;
     else if (first) this.hasSingleCallByHand = true;
   }
