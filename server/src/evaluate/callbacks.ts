@@ -5,7 +5,14 @@ import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { anyNumberOf, inserted } from "./lists";
 import { isStatement, walk } from "./syntax";
-import type { Call, Cause, Closure, Value } from "./values";
+import {
+  type Call,
+  type Cause,
+  type Closure,
+  type ListValue,
+  type ObjectValue,
+  type Value,
+} from "./values";
 
 /** Other methods that are handed an update, such as a logger's, are taken to only read it. */
 const CHANGING = /^(assign|defaults|extend|merge|set|update)/;
@@ -29,8 +36,7 @@ export function mayCallBack({ run, node, args }: Call, cause: Cause): void {
     // How often it is called is not known, and so neither is what else it adds.
     for (const [index, list] of lists.entries()) {
       if (list.items.length === before[index]) continue;
-      const more = anyNumberOf(run, run.unknown({ ...cause, node }));
-      list.items = [...list.items, ...inserted(run, list, more)];
+      addUnknown(run, list, { ...cause, node });
     }
   }
 }
@@ -50,8 +56,30 @@ export function mayChangeArgument(
   )
     return;
   if (!isStatement(node) || (method !== undefined && !CHANGING.test(method))) return;
-  const source = run.unknown({ ...cause, node });
-  target.open.push({ when: run.pathSince(target.birth), source, node });
+  addUnknown(run, target, { ...cause, node });
+}
+
+/** Code that was cut short may have added to the task's objects and lists that it could reach. */
+export function spoil(run: Interpreter, reached: readonly Value[], cause: Cause): void {
+  const values = new Set(reached);
+  for (const value of values) {
+    const held = value.kind === "lazy" ? value.result : value;
+    if (!held || ("scope" in held && run.isShared(held.scope.birth))) continue;
+    if (held.kind === "choice") for (const option of held.options) values.add(option.value);
+    if (held.kind === "closure") for (const captured of capturedBy(held)) values.add(captured);
+    if (held.kind !== "object" && held.kind !== "list") continue;
+    if (!isFollowed(run, held) || (held.kind === "object" && held.onAssign)) continue;
+    const parts = held.kind === "list" ? [] : [...held.properties.values()].flat();
+    for (const part of parts) values.add(part.value);
+    addUnknown(run, held, cause);
+  }
+}
+
+function addUnknown(run: Interpreter, target: ObjectValue | ListValue, cause: Cause): void {
+  const source = run.unknown(cause);
+  if (target.kind === "list")
+    target.items = [...target.items, ...inserted(run, target, anyNumberOf(run, source))];
+  else target.open.push({ when: run.pathSince(target.birth), source, node: cause.node });
 }
 
 function capturedBy({ node, scope }: Closure): Value[] {

@@ -1,5 +1,6 @@
 import ts from "typescript";
 import { anyOf } from "../model/guard";
+import { withAllowance } from "./allowance";
 import { declare, withDefault } from "./assignments";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { mayCallBack, mayChangeArgument } from "./callbacks";
@@ -37,7 +38,9 @@ export function callValue(callee: Value, call: Call): Value {
   const { run, node } = call;
   return run.each(callee, (single) => {
     if (single.kind === "closure")
-      return reusing(run, single, call.args, () => callClosure(single, call));
+      return withAllowance(single, call, () =>
+        reusing(run, single, call.args, () => callClosure(single, call)),
+      );
     if (single.kind === "native" && single.call) return single.call(call);
     if (single.kind === "unknown") return callUnknown(single, undefined, call);
     if (!isNullish(single)) return run.unknown();
@@ -82,7 +85,8 @@ export function callBack(callee: Value, call: Call, ...args: Value[]): Value {
 export function construct(callee: Value, call: Call): Value {
   const { run, node } = call;
   return run.each(callee, (single) => {
-    if (single.kind === "class") return instantiateClass(single, call);
+    if (single.kind === "class")
+      return withAllowance(single, call, () => instantiateClass(single, call));
     if (single.kind === "native" && single.construct) return single.construct(call);
     if (single.kind === "closure") return instantiateFunction(single, call);
     if (single.kind !== "unknown") return run.unknown();

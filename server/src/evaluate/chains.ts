@@ -125,7 +125,7 @@ function nowOrLater(
   const reach = reachOf(callee, receiver, call);
   if (reach === "anything") return perform();
   // Each level may take half of what is left, so the innermost costly call is the one that is cut.
-  if (reach === "state")
+  if (reach === "own-values")
     return run.contain(
       Math.max(run.activity.budget / 2, LIMITS.stepsPerHelper),
       call.node,

@@ -24,6 +24,11 @@ const FAILURES_PER_CALL = 2;
 const GUARD_STEPS_PER_STEP = 2;
 const TASK_AGE = 2 ** 40;
 
+interface Containment {
+  readonly subject?: ts.Node;
+  readonly onCut?: (cause: Cause) => void;
+}
+
 interface Enclosing {
   readonly path: Guard;
   readonly since: number;
@@ -98,7 +103,7 @@ export class ControlFlow {
     if (guard === true && this.path === true) return true;
     this.step();
     // Statements stop by themselves when the budget is spent, but one operation can take long too.
-    if (this.attempts > 0 && this.activity.budget < -LIMITS.stepsPerHelper)
+    if (this.attempts > 0 && this.activity.budget < -LIMITS.stepsPerLateHelper)
       throw new GuardTooLarge();
     return compatible(this.path, guard);
   }
@@ -221,25 +226,31 @@ export class ControlFlow {
     return value;
   }
 
-  /** Runs a call that has no effect but its result, so that a limit inside it costs only that result. */
-  contain(steps: number, node: ts.Node, perform: () => Value): Value {
+  /** Runs a call so that a limit inside it costs only its result. `subject` is what is called. */
+  contain(
+    steps: number,
+    node: ts.Node,
+    perform: () => Value,
+    { subject = node, onCut }: Containment = {},
+  ): Value {
     const { activity, effects } = this;
     const outer = this.position();
     const { budget, troubles } = activity;
     const allowed = Math.min(budget, steps);
     Object.assign(activity, { budget: allowed, troubles: [] });
-    const failures = this.failures.get(node) ?? 0;
+    const failures = this.failures.get(subject) ?? 0;
     const value =
       failures < FAILURES_PER_CALL
         ? this.orGiveUp(perform, node)
         : this.giveUp("evaluation steps", node);
     if (activity.budget < 0 && allowed >= LIMITS.stepsPerHelper)
-      this.failures.set(node, failures + 1);
+      this.failures.set(subject, failures + 1);
     const [trouble] = activity.troubles;
     Object.assign(activity, { budget: budget - allowed + activity.budget, troubles });
     if (!trouble) return value;
     if (this.effects !== effects) troubles.push(trouble);
     Object.assign(this, outer);
+    onCut?.({ ...trouble, node });
     this.mayThrow();
     return this.unknown({ ...trouble, node });
   }

@@ -2,41 +2,34 @@ import ts from "typescript";
 import { isRunning } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
 import { argumentsOf, isStatement, lastName, unwrap } from "./syntax";
-import type { Call, ObjectValue, Value } from "./values";
+import type { Call, Value } from "./values";
 
 /**
  * What a call can touch of the things that are being followed. One that reaches `nothing` can wait
- * until its result is needed: most of a node's work is like that and never runs. One that reaches
- * only the `state` must run, for what it reads, but cannot change the caller's update. While
- * a graph is built, that goes for every call that is not handed one of the library's values.
+ * until its result is needed: most of a node's work is like that and never runs. While a graph is
+ * built, one that is handed none of the library's values reaches only its `own-values`.
  */
 export function reachOf(
   callee: Value | undefined,
   receiver: Value | undefined,
   call: Call,
-): "nothing" | "state" | "anything" {
+): "nothing" | "own-values" | "anything" {
   const { run, node, args } = call;
   const subject = callee ?? receiver;
   const written = argumentsOf(node);
   if (!subject || run.wanted.has(node) || written.length !== args.length) return "anything";
-  const areInert = (isState: StateTest): boolean =>
-    args.every((value, index) => isInert(run, value, written[index], isState));
+  const areInert = (): boolean => args.every((value, index) => isInert(run, value, written[index]));
   if (run.activity.taskSince === undefined) {
     // While a graph is built, a call can add to a builder in any module-level variable.
-    if (callee && isForeign(callee) && !isStatement(node) && areInert(() => false))
-      return "nothing";
-    return [subject, ...args].some(({ kind }) => kind === "native") ? "anything" : "state";
+    if (callee && isForeign(callee) && !isStatement(node) && areInert()) return "nothing";
+    return [subject, ...args].some(({ kind }) => kind === "native") ? "anything" : "own-values";
   }
   if (!isOutsideTask(run, subject)) return "anything";
   const isRecursive = isRunning(run, (subject.kind === "lazy" && subject.result) || subject);
   const isEffectful =
     ts.isCallExpression(node) && run.library.effectfulMethods.has(lastName(node.expression) ?? "");
-  if (!run.activity.eager && !isRecursive && !isEffectful && areInert(() => false))
-    return "nothing";
-  return areInert(({ onAssign }) => onAssign !== undefined) ? "state" : "anything";
+  return !run.activity.eager && !isRecursive && !isEffectful && areInert() ? "nothing" : "anything";
 }
-
-type StateTest = (object: ObjectValue) => boolean;
 
 function isForeign(value: Value): boolean {
   return isPending(value) && value.foreign;
@@ -51,21 +44,16 @@ function isOutsideTask(run: Interpreter, value: Value): boolean {
 }
 
 /** Whether the callee can do nothing through this argument that the caller would notice. */
-function isInert(
-  run: Interpreter,
-  value: Value,
-  written: ts.Node | undefined,
-  isState: StateTest,
-): boolean {
+function isInert(run: Interpreter, value: Value, written: ts.Node | undefined): boolean {
   const expression = written && ts.isExpression(written) ? unwrap(written) : undefined;
   switch (value.kind) {
     case "primitive":
     case "unknown":
       return true;
     case "choice":
-      return value.options.every((option) => isInert(run, option.value, undefined, isState));
+      return value.options.every((option) => isInert(run, option.value, undefined));
     case "lazy":
-      if (value.result) return isInert(run, value.result, written, isState);
+      if (value.result) return isInert(run, value.result, written);
       if (run.activity.taskSince === undefined)
         return expression !== undefined && isTemporary(expression);
       // What another call gave may be an update, which a call made for its effect could add to.
@@ -73,16 +61,16 @@ function isInert(
         !value.isCall || !expression || isTemporary(expression) || !isStatement(expression.parent)
       );
     case "object":
-      if (run.isShared(value.birth) || isState(value)) return true;
+      if (run.isShared(value.birth)) return true;
       if (expression === undefined || !ts.isObjectLiteralExpression(expression)) return false;
       return [...value.properties.values()]
         .flat()
-        .every((entry) => !entry.source && isInert(run, entry.value, entry.expression, isState));
+        .every((entry) => !entry.source && isInert(run, entry.value, entry.expression));
     case "list":
       if (run.isShared(value.birth)) return true;
       if (expression === undefined || !ts.isArrayLiteralExpression(expression)) return false;
       return value.items.every((item, index) =>
-        isInert(run, item.value, expression.elements[index], isState),
+        isInert(run, item.value, expression.elements[index]),
       );
     case "closure":
     case "class":

@@ -1,6 +1,7 @@
 import type ts from "typescript";
 import { and, anyOf, type Guard, not, or } from "../model/guard";
 import type { Project } from "../source/project";
+import { allowanceOf } from "./allowance";
 import { choose } from "./choice";
 import type { Frame, Library } from "./context";
 import { ControlFlow, type Handler } from "./control-flow";
@@ -133,7 +134,7 @@ export class Interpreter extends ControlFlow {
   /** Puts off a call that has no effect but its result. All that it calls shares one small budget. */
   defer(node: ts.Node, perform: () => Value): Lazy {
     const { activity: outer, repetition, frame } = this;
-    const budget = outer.taskSince === undefined ? LIMITS.steps : LIMITS.stepsPerHelper;
+    const budget = outer.taskSince === undefined ? LIMITS.steps : allowanceOf(node, outer);
     const activity = outer.isDeferred
       ? outer
       : { ...outer, isDeferred: true, budget, troubles: [] };

@@ -4,8 +4,11 @@ export const LIMITS = {
   steps: 300_000,
   /** Expressions evaluated for all the graphs of one file. */
   stepsPerFile: 2_000_000,
-  /** Steps for a call that gets nothing from the state but single values. */
-  stepsPerHelper: 10_000,
+  /** Steps for a task's call whose result is not part of what the caller returns. */
+  stepsPerHelper: 5_000,
+  /** The same, once the task has used `stepsForHelpers`. */
+  stepsPerLateHelper: 1_000,
+  stepsForHelpers: 40_000,
   /** Steps for a caller that is entered only to see what it passes on. */
   stepsPerCaller: 20_000,
   /** Steps for one file after which no further caller is entered. */

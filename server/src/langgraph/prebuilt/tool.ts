@@ -23,7 +23,7 @@ import { Runnable } from "../runnables";
 /** Packages whose ready-made tools answer with text. */
 const PLAIN_TOOL_PACKAGES = /^(npm:)?(@langchain\/(?!langgraph)|langchain($|[/@]))/;
 
-const STEPS_PER_TOOL = LIMITS.stepsPerHelper * 5;
+const STEPS_PER_TOOL = LIMITS.stepsPerHelper * 10;
 
 export interface ToolParts {
   readonly name: string;
