@@ -120,7 +120,7 @@ export class Destinations {
     const addSend = (to: string, node: ts.Node, here: Occurrence, guessed?: boolean): void => {
       const { when, twice } = acrossItems(run, here);
       if (when === false) return;
-      const task = reader.sentTask(to, send, here.when);
+      const task = reader.sentTask(to, send, here.when, this.record.name);
       routes.push({
         ...this.routeKind(),
         to,

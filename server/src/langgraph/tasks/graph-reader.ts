@@ -100,9 +100,9 @@ export class GraphReader {
   }
 
   /** The task that a `Send` starts, evaluated with its payload. */
-  sentTask(node: string, send: Send, when: Guard): Task | undefined {
+  sentTask(node: string, send: Send, when: Guard, sender: string): Task | undefined {
     const plans = this.plans.get(node);
-    return plans && this.sent.taskFor(node, plans, send, when);
+    return plans && this.sent.taskFor(node, plans, send, when, sender);
   }
 
   /** What the nodes write to a field that is used as a target, if that is all names or lists of them. */

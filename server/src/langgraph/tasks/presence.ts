@@ -104,7 +104,14 @@ export class Presence {
       return true;
     // A subgraph starts afresh each time, even under a parent that is checkpointed.
     const isKept = channel.class !== "UntrackedValue" && !isFleeting(channel);
-    return isKept && this.usage.checkpointed && this.writersOf(field).length > 0;
+    // A checkpoint does not give back `undefined`.
+    const leavesValue = ({ key, value }: Write): boolean =>
+      key === field && !value.unchanged && !(value.constant && value.constant.value === undefined);
+    return (
+      isKept &&
+      this.usage.checkpointed &&
+      this.writersOf(field).some(({ writes }) => writes.some(leavesValue))
+    );
   }
 
   mayHold(name: string, task: Task, countsDefault: boolean): boolean {

@@ -9,6 +9,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../../evaluate/values";
+import { START } from "../../model/graph";
 import { and, compatible, type Guard, guardKey, implies } from "../../model/guard";
 import { memo } from "../../model/memo";
 import type { Task } from "../../model/task";
@@ -29,16 +30,18 @@ export class SentTasks {
 
   constructor(private readonly reader: GraphReader) {}
 
-  taskFor(node: string, plans: readonly NodePlan[], send: Send, sent: Guard): Task {
+  taskFor(node: string, plans: readonly NodePlan[], send: Send, sent: Guard, sender: string): Task {
     const known = this.tasksOf(send.node);
     const payload = this.payloadWhere(send.payload, sent);
-    const exactKey = `${node} ${guardKey(sent)} ${this.keyOf(payload, true)}`;
+    // Nothing runs beside `START`, so what it sends is still the state in the next step.
+    const isFresh = sender === START;
+    const exactKey = `${node} ${String(isFresh)} ${guardKey(sent)} ${this.keyOf(payload, true)}`;
     const isExact = known.has(exactKey) || known.size < DISTINCT_PAYLOADS;
     const key = isExact ? exactKey : `${node} ${this.keyOf(payload, false)}`;
     const same = known.get(key);
     if (same) return same;
     const record = new TaskRecord(this.reader, node, plans, (receiver) => {
-      const received = this.receive(payload, isExact && sent);
+      const received = this.receive(payload, isExact && sent, isExact && isFresh);
       return received.kind === "object" ? receiver.watched(received) : received;
     });
     known.set(key, record.task);
@@ -73,10 +76,12 @@ export class SentTasks {
    * The payload as the receiving task sees it. The task runs only on values for which it was
    * `sent`; with `false`, nothing is kept but the keys.
    */
-  private receive(payload: Value, sent: Guard): Value {
+  private receive(payload: Value, sent: Guard, isFresh: boolean): Value {
     const { run, reading } = this.reader;
     const transplant = new Transplant(run, (term) =>
-      this.outlastsStep(term) ? { kind: "unknown", term, cause: DATA } : undefined,
+      (isFresh && term.scope === "state") || this.outlastsStep(term)
+        ? { kind: "unknown", term, cause: DATA }
+        : undefined,
     );
     const received = transplant.value(payload);
     if (sent !== false) run.path = and(run.path, transplant.knowledge(sent));
@@ -96,7 +101,7 @@ export class SentTasks {
     return object;
   }
 
-  /** What held a value when it was sent still does, and a field that no node changes is the same. */
+  /** The search remembers what held a value when it was sent, and a field that no node changes is the same. */
   private outlastsStep({ holds, scope, fields }: Symbolic): boolean {
     const changed = (this.changedFields ??= this.findChangedFields());
     return (
