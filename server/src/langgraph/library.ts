@@ -38,11 +38,9 @@ const TRACING = /^langsmith(\/traceable)?$/;
 export function createLibrary(reading: Reading): Library {
   const known = new Map<string, Value | undefined>();
   return {
-    knows: (specifier) =>
-      [LANGGRAPH, LANGCHAIN, AGENT_KITS, ZOD, TRACING].some((pattern) =>
-        pattern.test(packageOf(specifier)),
-      ),
+    knows,
     exported: (specifier, name, from) => {
+      if (!knows(specifier)) return undefined;
       const source = packageOf(specifier);
       if (ZOD.test(source)) return zodExport(reading, specifier, name, from);
       const key = `${source} ${name}`;
@@ -52,6 +50,12 @@ export function createLibrary(reading: Reading): Library {
     effectfulMethods: new Set(["invoke", "stream"]),
     unknownCall: (callee, method, call) => unknownCall(reading, callee, method, call),
   };
+}
+
+function knows(specifier: string): boolean {
+  if (specifier.startsWith(".")) return false;
+  const source = packageOf(specifier);
+  return [LANGGRAPH, LANGCHAIN, AGENT_KITS, ZOD, TRACING].some((pattern) => pattern.test(source));
 }
 
 /** Without the parts that Deno and CDNs add: `npm:@langchain/langgraph@^1/zod`. */

@@ -52,8 +52,9 @@ function rangeDeclaredIn(files: Files, folder: string, name: string): string | u
 }
 
 function rangeAfterName(text: string, name: string): string | undefined {
-  const [, rest] = text.split(`npm:${name}@`, 2);
-  return rest && /^[^"'`/\n]+/.exec(rest)?.[0];
+  const prefix = `npm:${name}@`;
+  const start = text.indexOf(prefix);
+  return start < 0 ? undefined : /^[^"'`/\n]+/.exec(text.slice(start + prefix.length))?.[0];
 }
 
 function rangeInCatalog(
