@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { argumentsOf } from "../../evaluate/syntax";
 import { END, type Graph, type GraphNode } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import type { Edge, Name } from "../../model/task";
@@ -16,6 +17,7 @@ import {
   type MethodCall,
   propertyValue,
 } from "../edit/syntax";
+import { keepStateType } from "./state-type";
 
 export function nodeNamed(graph: Graph, name: string): GraphNode {
   return need(graph.nodes.find((node) => node.name === name));
@@ -76,13 +78,13 @@ export function deferNode(patch: Patch, node: GraphNode, graph: Graph): void {
   const call = patch.callAt(node.call);
   const isShared =
     isMethodCall(call, "addNode") && call.arguments.length > 1 && sharesCall(node, graph);
-  if (!isShared) return setNodeOption(patch, node, "defer", "true");
+  if (!isShared) return setNodeOption(patch, node, graph, "defer", "true");
   const name = need(call.arguments[0]).getText();
   const deferred = graph.nodes.filter(
     (it) => it === node || (it.defer && spanKey(it.call) === spanKey(node.call)),
   );
   const tests = deferred.map((it) => `${name} === ${stringText(call, it.name)}`);
-  setNodeOption(patch, node, "defer", tests.join(" || "));
+  setNodeOption(patch, node, graph, "defer", tests.join(" || "));
 }
 
 /** Makes the node's `ends` list these nodes. */
@@ -109,11 +111,18 @@ export function declareEnds(
   }
   const given = ends ? [`...${ends.getText()}`] : [];
   need(ends !== undefined || !node.ends);
-  setNodeOption(patch, node, "ends", `[${[...given, ...texts].join(", ")}]`);
+  setNodeOption(patch, node, graph, "ends", `[${[...given, ...texts].join(", ")}]`);
 }
 
-function setNodeOption(patch: Patch, node: GraphNode, name: string, value: string): void {
+function setNodeOption(
+  patch: Patch,
+  node: GraphNode,
+  graph: Graph,
+  name: string,
+  value: string,
+): void {
   const { holder, options } = optionsHolder(patch, node);
+  if (!options) keepStateType(patch, argumentsOf(holder)[1], graph);
   if (!options) appendItem(patch, holder, `{ ${name}: ${value} }`);
   else if (ts.isObjectLiteralExpression(options)) setProperty(patch, options, name, value);
   else patch.wrap(options, "{ ...", `, ${name}: ${value} }`);

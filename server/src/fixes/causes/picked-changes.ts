@@ -21,6 +21,7 @@ import { isOnlyReturned } from "./callers";
 import { alwaysChanges, keysChangedBy } from "./echo";
 import { changeProperty, givenText, leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
+import { annotationFor } from "./state-type";
 
 /**
  * For a node that builds a whole new state in a way that is best left as it is: keeps only the
@@ -45,7 +46,7 @@ export function pickChanges(patch: Patch, { task, write }: TaskWrite, graph: Gra
   if (!fn) return pipeThrough(patch, action, task);
   // A runnable cannot be called.
   need(!/Runnable|^new /.test(definingValue(patch, action).getText().slice(0, 20)));
-  pickAround(patch, action, fn, task);
+  pickAround(patch, action, fn, task, graph);
 }
 
 /** For a function that returns a variable which holds the whole new state. */
@@ -68,7 +69,13 @@ function pickInside(patch: Patch, fn: FunctionNode, task: Task): void {
 }
 
 /** Leaves the function as it is, for other code that needs it so, and puts a node around it. */
-function pickAround(patch: Patch, action: ts.Node, fn: FunctionNode, task: Task): void {
+function pickAround(
+  patch: Patch,
+  action: ts.Node,
+  fn: FunctionNode,
+  task: Task,
+  graph: Graph,
+): void {
   const [fresh = "", config, next = ""] = ["state", "config", "next"].map((it) =>
     freshName(it, action === fn ? fn.body : action),
   );
@@ -94,7 +101,8 @@ function pickAround(patch: Patch, action: ts.Node, fn: FunctionNode, task: Task)
     if (!isAsync(fn)) patch.insert(fn, fn.getStart(), "async ");
     return patch.wrap(fn.body, before, after);
   }
-  patch.wrap(action, `async (${given}) => ${before}${open}`, `${close}(${given})${after}`);
+  const parameters = given.replace(state, () => state + annotationFor(patch, action, graph));
+  patch.wrap(action, `async (${parameters}) => ${before}${open}`, `${close}(${given})${after}`);
 }
 
 /** For `RunnablePassthrough.assign(…)`. */

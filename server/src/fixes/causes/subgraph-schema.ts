@@ -98,7 +98,7 @@ function addOption(
   const options = argumentsOf(site)[1];
   if (
     options &&
-    propertyNamed(resolved(options), "input", "context", "nodes", "writer", "interrupt")
+    propertyNamed(resolved(options), "input", "output", "context", "nodes", "writer", "interrupt")
   ) {
     return appendItem(patch, needKind(options, ts.isObjectLiteralExpression), option);
   }

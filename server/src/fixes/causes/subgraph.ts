@@ -35,6 +35,7 @@ import { isReturned } from "./callers";
 import { changedKeys, isEcho, isNeedless, isUnread, showsAllWrites } from "./echo";
 import { leaveOut } from "./passed-state";
 import { allowPartialResult } from "./return-types";
+import { annotationFor } from "./state-type";
 import { narrowSchema } from "./subgraph-schema";
 
 /** A write that a subgraph's output makes. */
@@ -167,7 +168,10 @@ export function subtractGiven(
     `const ${name}${type} = await ${passed.getText()}.invoke(${state}, ${config})${end}`,
     `return ${additionText(passed, fields, need(name), need(state))}${end}`,
   ].map((line) => lineBreak(passed, 1) + line);
-  patch.replace(passed, `async (${state}, ${config}) => {${lines.join("")}${lineBreak(passed)}}`);
+  patch.replace(
+    passed,
+    `async (${state}${annotationFor(patch, passed, graph)}, ${config}) => {${lines.join("")}${lineBreak(passed)}}`,
+  );
 }
 
 function additionText(
@@ -178,7 +182,10 @@ function additionText(
 ): string {
   const additions = fields.map((field) => {
     const [before, after] = takingOff(at, field, state, field.channel.reducer?.kind ?? "append");
-    return `${keyText(at, field.name)}: ${before}${memberText(at, result, field.name)}${after}`;
+    const total = memberText(at, result, field.name);
+    // A graph that writes nothing of its output gives `undefined`.
+    const guarded = `${result}?.${total.slice(result.length).replace(/^\./, "")}`;
+    return `${keyText(at, field.name)}: ${before}${before ? guarded : total}${after}`;
   });
   return fittingObjectText(at, [`...${result}`, ...additions], 1);
 }
