@@ -34,7 +34,9 @@ export function addGotos(
   for (const result of resultsOf(fn)) {
     const value = resolved(result);
     if (isNew(value, "Command")) addToCommand(patch, value, target);
+    else if (ts.isArrayLiteralExpression(value)) addToCommands(patch, value, target, bareGoto);
     else if (routes(result)) continue;
+    else if (isMethodCall(value, "map", "flatMap")) patch.wrap(result, "[...", `, ${bareGoto()}]`);
     else if (isNullish(value) || isBlank(result)) patch.replace(result, bareGoto());
     else wrapUpdate(patch, result, fn, `${command()}({ update: `, `, goto: ${target} })`);
   }
@@ -55,6 +57,19 @@ function addToCommand(patch: Patch, command: ts.NewExpression, target: string): 
   // A `goto` that the spread brings has to win.
   else if (spread) insertItemBefore(patch, spread, `goto: ${target}`);
   else appendItem(patch, options, `goto: ${target}`);
+}
+
+function addToCommands(
+  patch: Patch,
+  list: ts.ArrayLiteralExpression,
+  target: string,
+  bareGoto: () => string,
+): void {
+  const routing = list.elements
+    .map(resolved)
+    .find((item) => isNew(item, "Command") && propertyValue(argumentsOf(item)[0], "goto"));
+  if (routing && ts.isNewExpression(routing)) addToCommand(patch, routing, target);
+  else if (patch.isFirstAt(list)) appendItem(patch, list, bareGoto());
 }
 
 function wrapUpdate(

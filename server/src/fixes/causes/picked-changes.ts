@@ -62,7 +62,7 @@ function pickInside(patch: Patch, fn: FunctionNode, task: Task): void {
     const name = needKind(result, ts.isIdentifier).text;
     need(!ts.isCallExpression(resolved(result)) && !ts.isArrayLiteralExpression(resolved(result)));
     const properties = keysChangedBy(task).map((key) =>
-      changeProperty(fn, key, name, oldValue(key)),
+      pickedProperty(fn, key, name, oldValue(key)),
     );
     leaveOut(patch, result, properties);
   }
@@ -84,12 +84,14 @@ function pickAround(
   const state = own && ts.isIdentifier(own) ? own.text : fresh;
   const given = [state, config].slice(0, Math.max(1, fn.parameters.length)).join(", ");
   const keys = keysChangedBy(task);
-  const picked = keys.map((key) => {
-    if (alwaysChanges(task, key)) return changeProperty(action, key, next);
-    // On some path the function can return a part of the state, or nothing.
-    const change = changeProperty(action, key, next, givenText(action, state, task, key));
-    return change.replace("...(", `...(${next} && ${stringText(action, key)} in ${next} && `);
-  });
+  const picked = keys.map((key) =>
+    pickedProperty(
+      action,
+      key,
+      next,
+      alwaysChanges(task, key) ? undefined : givenText(action, state, task, key),
+    ),
+  );
   const isLoose = isTypeScript(action) && !keys.every((key) => alwaysChanges(task, key));
   const keep = keys.length > 0 ? `const ${next}${isLoose ? ": any" : ""} = ` : "";
   const [open, close] = ts.isLeftHandSideExpression(action) ? ["", ""] : "()";
@@ -103,6 +105,13 @@ function pickAround(
   }
   const parameters = given.replace(state, () => state + annotationFor(patch, action, graph));
   patch.wrap(action, `async (${parameters}) => ${before}${open}`, `${close}(${given})${after}`);
+}
+
+/** Where the key does not always change, the result can also be a part of the state, or nothing. */
+function pickedProperty(at: ts.Node, key: string, next: string, old: string | undefined): string {
+  const property = changeProperty(at, key, next, old);
+  const test = `${next} && ${stringText(at, key)} in ${next} && `;
+  return old === undefined ? property : property.replace("...(", () => `...(${test}`);
 }
 
 /** For `RunnablePassthrough.assign(…)`. */

@@ -23,7 +23,8 @@ export function allowPartialResult(patch: Patch, fn: FunctionNode): void {
   const list = ts.findAncestor(action, (node) => isMethodCall(node, "addSequence", "addNode"));
   const state = fn.parameters[0]?.type?.getText();
   if (!isListed || (!list && action === fn) || !state || !ts.isArrowFunction(fn) || fn.type) return;
-  const isPlain = resultsOf(fn).map(bare).every(ts.isObjectLiteralExpression);
+  const isPlain =
+    resultsOf(fn).length === 1 && resultsOf(fn).map(bare).every(ts.isObjectLiteralExpression);
   if (!isPlain || /Command|Overwrite/.test(fn.body.getText()) || !patch.isFirstAt(fn)) return;
   const result = isAsync(fn) ? `Promise<Partial<${state}>>` : `Partial<${state}>`;
   patch.insert(fn, fn.equalsGreaterThanToken.pos, `: ${result}`);

@@ -185,7 +185,7 @@ function additionText(
     const total = memberText(at, result, field.name);
     // A graph that writes nothing of its output gives `undefined`.
     const guarded = `${result}?.${total.slice(result.length).replace(/^\./, "")}`;
-    return `${keyText(at, field.name)}: ${before}${before ? guarded : total}${after}`;
+    return `${keyText(at, field.name)}: ${before}${guarded}${after}`;
   });
   return fittingObjectText(at, [`...${result}`, ...additions], 1);
 }

@@ -45,8 +45,8 @@ export function takingOff(
 ): [before: string, after: string] {
   const given = memberText(at, state, name);
   const isSet = initial.kind === "default" && !type.optional;
-  if (kind === "sum") return isSet ? ["", ` - ${given}`] : ["(", ` ?? 0) - (${given} ?? 0)`];
-  if (isSet) return ["", `.slice(${given}.length)`];
+  // The child has a schema of its own, in which the field can be missing.
+  if (kind === "sum") return ["(", ` ?? 0) - ${isSet ? given : `(${given} ?? 0)`}`];
   const nothing = kind === "concat" || kind === "join" ? stringText(at, "") : "[]";
-  return ["(", ` ?? ${nothing}).slice(${given}?.length)`];
+  return ["(", ` ?? ${nothing}).slice(${given}${isSet ? "." : "?."}length)`];
 }
