@@ -150,3 +150,15 @@ test("reports the options of an untracked field in the place of its schema", asy
   );
   expect(outcome).toMatchObject({ places: ["token"], error: expect.stringContaining("validate") });
 });
+
+test.each([
+  ["{ errorHandler: () => ({}) }", 0],
+  ["{}", 1],
+])("judges a breakpoint at the handler of a node with the options %s", async (options, count) => {
+  const { findings, error } = await judge(
+    "invalid-graph",
+    stateOf("x: Annotation") +
+      chain([`() => ({}), ${options}`], '{ interruptBefore: ["__error_handler__n0"] }'),
+  );
+  expect([findings.length, Number(error !== undefined)]).toEqual([count, count]);
+});

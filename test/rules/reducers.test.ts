@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { workspaceOf } from "../support/workspace";
 import { APPEND, chain, judge, stateOf } from "./judge";
 
 describe("lost-reducer", () => {
@@ -87,4 +88,16 @@ describe("mutating-reducer", () => {
   ])("accepts %s", async (reducer) => {
     expect(await check(reducer)).toMatchObject({ places: [], result: { log: ["a"] } });
   });
+});
+
+test("does not blame a reducer in a registry that is not known", () => {
+  const { findings } = workspaceOf(`
+    import { START, StateGraph } from "@langchain/langgraph";
+    import { registry } from "company-kit";
+    import { z } from "zod";
+    const log = z.array(z.string()).register(registry, { reducer: { fn: (a, b) => a.concat(b) } });
+    const write = () => ({ log: ["a"] });
+    new StateGraph(z.object({ log })).addNode("a", write).addNode("b", write)
+      .addEdge(START, "a").addEdge(START, "b").compile();`);
+  expect(findings).toMatchObject([{ rule: "unchecked-step", fields: ["log"] }]);
 });

@@ -5,7 +5,7 @@ import type { Write } from "../model/task";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
 import { holdsOnlyGivenItems, mayHoldItems } from "./holds-items";
-import { liveWritesTo, nodesIn } from "./live-tasks";
+import { aboutWrites, liveWritesTo } from "./live-tasks";
 import { code } from "./wording";
 
 export function duplicatedAppend(graph: Graph): Finding[] {
@@ -43,16 +43,8 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Fin
   const condition = needsEarlier ? `, if a run starts with a value from ${source}` : "";
   return {
     rule: "duplicated-append",
-    severity: "warning",
     message: `${causeOf(first)}. Then ${harmOfFeedback(field.channel)}${condition}.`,
-    span: first.write.span,
-    fields: [field.name],
-    nodes: nodesIn(writes),
-    related: field.declaration
-      ? [{ span: field.declaration.key, message: `${code(field.name)} accumulates` }]
-      : [],
-    graph,
-    writes,
+    ...aboutWrites(writes, field, graph, "accumulates"),
   };
 }
 

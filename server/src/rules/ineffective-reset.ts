@@ -7,7 +7,7 @@ import { supports } from "../model/version";
 import { writerOf } from "./actors";
 import type { Finding, TaskWrite } from "./finding";
 import { mayHoldItems } from "./holds-items";
-import { liveWritesTo, nodesIn } from "./live-tasks";
+import { aboutWrites, liveWritesTo } from "./live-tasks";
 import { code } from "./wording";
 
 /** For messages, `[]` is the usual way to say "none to add", unless the node's name says more. */
@@ -50,15 +50,7 @@ function findingOf(writes: NonEmpty<TaskWrite>, field: Field, graph: Graph): Fin
     : "To clear it, the reducer has to accept a reset value.";
   return {
     rule: "ineffective-reset",
-    severity: "warning",
     message: `${writerOf(first)} always writes \`[]\` to ${code(field.name)}, whose reducer appends, so the list keeps its items. ${remedy}`,
-    span: first.write.span,
-    fields: [field.name],
-    nodes: nodesIn(writes),
-    related: field.declaration
-      ? [{ span: field.declaration.key, message: `${code(field.name)} appends` }]
-      : [],
-    graph,
-    writes,
+    ...aboutWrites(writes, field, graph, "appends"),
   };
 }

@@ -4,7 +4,8 @@ import type { Graph } from "../model/graph";
 import { satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
 import type { Task } from "../model/task";
-import type { TaskWrite } from "./finding";
+import type { Finding, TaskWrite } from "./finding";
+import { code } from "./wording";
 
 /** The graph's tasks, less the ordinary task of a node that only a `Send` ever starts. */
 export function liveTasks({ tasks }: Graph): Task[] {
@@ -45,4 +46,22 @@ export function liveWritesTo(
 
 export function nodesIn(group: readonly { readonly task: Task }[]): string[] {
   return unique(group.map(({ task }) => task.node));
+}
+
+/** All of a warning about these writes but its rule and message. `trait` says what the field does. */
+export function aboutWrites(
+  writes: NonEmpty<TaskWrite>,
+  { name, declaration }: Field,
+  graph: Graph,
+  trait: string,
+): Omit<Finding, "rule" | "message"> {
+  return {
+    severity: "warning",
+    span: writes[0].write.span,
+    fields: [name],
+    nodes: nodesIn(writes),
+    related: declaration ? [{ span: declaration.key, message: `${code(name)} ${trait}` }] : [],
+    graph,
+    writes,
+  };
 }

@@ -85,6 +85,9 @@ function unknownNodes(graph: Graph): Flaw[] {
 function mentionsIn({ edges, branches, nodes, interruptBefore, interruptAfter }: Graph): Mention[] {
   const listed = (names: readonly Name[], role: Role, when: Guard): Mention[] =>
     names.map(({ name, span }) => ({ name, span, role, when, certain: false }));
+  // The library adds a node for each error handler.
+  const isHandler = ({ name }: Name): boolean =>
+    nodes.some((node) => node.hasErrorHandler && name === `__error_handler__${node.name}`);
   const single = ({ name, span }: Name, role: Role, when: Guard): Mention => ({
     name,
     span,
@@ -107,7 +110,11 @@ function mentionsIn({ edges, branches, nodes, interruptBefore, interruptAfter }:
       ),
     ]),
     ...nodes.flatMap(({ ends = [], when }) => listed(ends, TARGET, when)),
-    ...listed([...interruptBefore, ...interruptAfter], PAUSED, true),
+    ...listed(
+      [...interruptBefore, ...interruptAfter].filter((name) => !isHandler(name)),
+      PAUSED,
+      true,
+    ),
   ].filter(({ name, role }) => name !== role.accepts);
 }
 

@@ -27,6 +27,7 @@ export function zodField(
 ): FieldSpec | "dead" | undefined {
   if (value instanceof SchemaField) return { ...lastValue(), channel: { class: "unknown" } };
   if (!(value instanceof ZodSchema)) return value.kind === "unknown" ? undefined : "dead";
+  if (value.parts.isInUnknownRegistry && !value.meta) return undefined;
   const { origin: definition, lost, flaw, major } = value.parts;
   const { reducer, isBare, attached } = value.meta ?? {};
   const at = attached ?? definition ?? place;

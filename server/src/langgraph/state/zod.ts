@@ -58,6 +58,8 @@ interface ZodParts extends ZodVersion {
   readonly default?: Written | undefined;
   readonly lost?: LostSource | undefined;
   readonly isRefined?: boolean;
+  /** It has a reducer in a registry that is not known, and may be the library's. */
+  readonly isInUnknownRegistry?: boolean;
   readonly flaw?: string;
 }
 
@@ -197,7 +199,9 @@ export class ZodSchema extends Native {
       return this;
     }
     const schema = method === "meta" ? this.copy(call.node) : this;
-    if (meta.reducer) {
+    if (meta.reducer && method === "register" && (registry?.kind ?? "unknown") === "unknown") {
+      this.parts = { ...this.parts, isInUnknownRegistry: true };
+    } else if (meta.reducer) {
       schema.parts = {
         ...schema.parts,
         lost: {
