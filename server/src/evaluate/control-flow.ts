@@ -233,7 +233,8 @@ export class ControlFlow {
     perform: () => Value,
     { subject = node, onCut }: Containment = {},
   ): Value {
-    const { activity, effects } = this;
+    const { activity, effects, handler } = this;
+    const thrown = handler?.thrown ?? false;
     const outer = this.position();
     const { budget, troubles } = activity;
     const allowed = Math.min(budget, steps);
@@ -250,6 +251,7 @@ export class ControlFlow {
     if (!trouble) return value;
     if (this.effects !== effects) troubles.push(trouble);
     Object.assign(this, outer);
+    if (handler) handler.thrown = thrown;
     onCut?.({ ...trouble, node });
     this.mayThrow();
     return this.unknown({ ...trouble, node });

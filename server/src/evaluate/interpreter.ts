@@ -50,9 +50,10 @@ export class Interpreter extends ControlFlow {
     this.frame = caller;
     if (isIntricate(returns)) this.mayThrow();
     else {
-      if (handler && inner)
-        handler.thrown = or(handler.thrown, and(path, loosen(this, inner.thrown)));
-      this.path = and(path, returns);
+      const throws = inner ? loosen(this, inner.thrown) : false;
+      if (handler) handler.thrown = or(handler.thrown, and(path, throws));
+      // The outline of where it throws is wider than the truth, and must not overlap where it returns.
+      this.path = and(path, throws === inner?.thrown ? returns : and(returns, not(throws)));
     }
     return value.kind === "choice" ? this.outlined(value) : value;
   }

@@ -82,7 +82,7 @@ export function concatenate(run: Interpreter, parts: readonly Value[], origin: t
     const joined = run.force(
       parts.reduce((text, part) => calculate(run, "+", text, part), primitive("")),
     );
-    return joined.kind === "primitive" ? primitive(joined.value, origin) : joined;
+    return joined.kind === "primitive" ? { ...joined, origin } : joined;
   };
   return parts.every(({ kind }) => kind === "primitive") ? join() : run.lazy(join);
 }
@@ -182,13 +182,13 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
     const result: Literal = ARITHMETIC.get(operator)?.(left.value as number, right.value as number);
     return String(result).length > LIMITS.size
       ? run.unknown(undefined, () => STRING)
-      : primitive(result, right.origin);
+      : { ...primitive(result, right.origin), isPresumed: left.isPresumed ?? right.isPresumed };
   }
   const [unknown, other] = left.kind === "unknown" ? [left, right] : [right, left];
   if (unknown.kind !== "unknown") return run.unknown();
   const joinsText =
     operator === "+" && other.kind === "primitive" && typeof other.value === "string";
-  const listed = joinsText ? enumerate(unknown) : unknown;
+  const listed = joinsText ? enumerate(unknown, true) : unknown;
   if (listed !== unknown) {
     return unknown === left
       ? calculate(run, operator, listed, right)

@@ -21,6 +21,8 @@ export class Transplant {
   constructor(
     private readonly run: Interpreter,
     private readonly given: (root: Symbolic) => Value | undefined = () => undefined,
+    /** Whether the new terms are to say which term of the state they copy. */
+    private readonly tracesState = false,
   ) {}
 
   guard(guard: Guard): Guard {
@@ -113,7 +115,15 @@ export class Transplant {
       });
     }
     const renamed =
-      this.terms.get(term) ?? newTerm({ scope: "task", text, counts, perItem, distinct });
+      this.terms.get(term) ??
+      newTerm({
+        scope: "task",
+        text,
+        counts,
+        perItem,
+        distinct,
+        copies: this.tracesState && term.scope === "state" ? term : undefined,
+      });
     this.terms.set(term, renamed);
     return renamed;
   }

@@ -23,7 +23,10 @@ export function newTerm(parts: Omit<Symbolic, "id" | "fields"> & Partial<Symboli
 
 /** Another value of the same kind. */
 export function likeIt(value: Unknown, changes: Pick<Symbolic, "perItem" | "distinct">): Unknown {
-  return { ...value, term: newTerm({ ...value.term, derived: undefined, ...changes }) };
+  return {
+    ...value,
+    term: newTerm({ ...value.term, derived: undefined, copies: undefined, ...changes }),
+  };
 }
 
 export function shapeOfUnknown(value: Unknown): Shape {
@@ -61,12 +64,12 @@ export function isDefined(value: Unknown): Guard {
 }
 
 /** A choice of its values, where its type lists them. */
-export function enumerate(value: Unknown): Value {
+export function enumerate(value: Unknown, isPresumed?: true): Value {
   const literals = literalsOf(shapeOfUnknown(value));
   if (!literals || literals.length > LIMITS.combinations) return value;
   const options = literals.map((literal) => ({
     when: equalsLiteral(value, literal),
-    value: primitive(literal, value.cause.node),
+    value: { ...primitive(literal, value.cause.node), isPresumed },
   }));
   return firstOf(options.slice(0, -1), options.at(-1)?.value ?? value);
 }
@@ -85,6 +88,10 @@ export function derivedTerm(derivation: Derivation): Symbolic {
     path: member === undefined ? undefined : base.path && [...base.path, member],
     counts: member === "length" || member === "size",
     derivation,
+    copies:
+      base.copies && others.length === 0
+        ? derivedTerm({ ...derivation, base: base.copies as Symbolic })
+        : undefined,
   });
   (base.derived ??= new Map()).set(key, term);
   return term;

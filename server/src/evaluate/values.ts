@@ -13,6 +13,8 @@ export type Single = Primitive | Unknown | ObjectValue | ListValue | Closure | C
 export interface Primitive {
   readonly kind: "primitive";
   readonly value: Literal;
+  /** It is a text built from a value that only a declared type lists. */
+  readonly isPresumed?: boolean | undefined;
   /** Where the code names it. */
   readonly origin?: ts.Node | undefined;
 }

@@ -74,6 +74,8 @@ export interface WrittenValue {
   readonly repeatsItems?: boolean;
   /** It is exactly the field's incoming value. */
   readonly unchanged?: boolean;
+  /** It is what the field was when the task's `Send` copied it. */
+  readonly restored?: boolean;
 }
 
 export interface Route {

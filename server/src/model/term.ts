@@ -17,6 +17,8 @@ export interface Term {
   readonly path?: readonly string[];
   /** Set when it stands for "this field holds a value", which is what `...state` copies by. */
   readonly holds?: string;
+  /** Set for a value in a `Send` payload that is what this term of the state was when it was sent. */
+  readonly copies?: Term | undefined;
   /** A whole number from zero up, such as a length. */
   readonly counts?: boolean;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../model/collections";
 import { END, type Graph } from "../model/graph";
-import { and, type Guard, satisfiable } from "../model/guard";
+import { and, atomsOf, type Guard, satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
 import type { Route } from "../model/task";
 import { Budget } from "../schedule/budget";
@@ -18,6 +18,7 @@ export function unknownDestination(graph: Graph): Finding[] {
   const strays = liveTasks(graph).flatMap((task) =>
     task.routes
       .filter((route) => leadsNowhere(route, presence))
+      .filter((route) => !isMeantForAnother(route, graph))
       .filter(({ when }) => !isRuledOut(graph, task, when, budget.share()))
       .map((route) => ({ task, route })),
   );
@@ -46,6 +47,14 @@ function leadsNowhere(route: Route, presence: (name: string) => Guard): boolean 
   // An unknown node in an edge or a path map stops `compile`, which is `invalid-graph`.
   if (route.branch?.pathMap && !route.send) return false;
   return !satisfiable(and(route.when, presence(route.to)));
+}
+
+/** A shared router picks it by a test that is not followed, and another node's path map has it. */
+function isMeantForAnother({ unmapped, when, span }: Route, { tasks }: Graph): boolean {
+  if (!unmapped || !atomsOf(when).some(({ term }) => term.path === undefined)) return false;
+  return tasks.some(({ routes }) =>
+    routes.some((other) => !other.unmapped && spanKey(other.span) === spanKey(span)),
+  );
 }
 
 function candidatesFor({ unmapped, branch, send }: Route, graph: Graph): string[] {

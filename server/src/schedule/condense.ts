@@ -56,6 +56,6 @@ function outcomesOf(guards: readonly Guard[]): Outcome[] | undefined {
 }
 
 /** What a payload holds is drawn for each task too, but is no branch that the task takes. */
-function isOwnCondition({ scope, holds }: Term): boolean {
-  return scope === "task" && holds === undefined;
+function isOwnCondition({ scope, holds, copies }: Term): boolean {
+  return scope === "task" && holds === undefined && !copies;
 }

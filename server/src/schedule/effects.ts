@@ -8,7 +8,7 @@ import type { Topology } from "./topology";
 
 /** What a step can leave in a field, as far as later conditions can tell. */
 export type Effect =
-  | { readonly key: "unknown" | "same" | "cleared" | "unfollowed" }
+  | { readonly key: "unknown" | "same" | "restored" | "cleared" | "unfollowed" }
   | { readonly key: `has ${number}`; readonly length: number }
   | { readonly key: `is ${string}`; readonly value: Literal };
 
@@ -37,6 +37,7 @@ export function effectOf(write: Write, field: Field | undefined, version: Librar
   }
   if (overwrite && !reducer) return UNKNOWN;
   if (unchanged) return { key: "same" };
+  if (write.value.restored) return { key: "restored" };
   const count = empty ? 0 : length;
   if (count !== undefined) return { key: `has ${count}`, length: count };
   // A keep-newest reducer is often `next ?? current`.

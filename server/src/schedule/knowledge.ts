@@ -1,7 +1,6 @@
 import { channelFacts } from "../model/channel-facts";
 import { refusesSecondWrite } from "../model/field";
 import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
-import type { Term } from "../model/term";
 import { equivalent } from "./diagram";
 import {
   CLEARED,
@@ -72,7 +71,7 @@ export function updatesIn(next: NextStep, restarts: Guard): Update[] {
       { changes: [changeOf(next, name, UNFOLLOWED, unfollowed)], optional: true },
     ];
   });
-  updates.unshift(...payloadUpdates(next));
+  updates.push(...payloadUpdates(next));
   if (restarts === false) return updates;
   const leaves = initialKnowledge(search);
   return [
@@ -83,13 +82,9 @@ export function updatesIn(next: NextStep, restarts: Guard): Update[] {
 
 /** A `Send` copies the state as it was before the step, without what its siblings write. */
 function payloadUpdates(next: NextStep): Update[] {
-  const { slice, variables } = next.from.search;
-  return [...slice.tracked].flatMap((name): Update[] => {
-    const { holds, sent } = variables.ofField(name);
-    if (!sent) return [];
-    const held = next.note(sent.event, tested(holds));
-    const forgets = (variable: Term): boolean => variable === sent.held;
-    return [{ changes: [{ when: true, forgets, leaves: equivalent(tested(sent.held), held) }] }];
+  return Array.from(next.from.search.variables.sentValues, ([current, { earlier, event }]) => {
+    const leaves = equivalent(tested(earlier), next.note(event, tested(current)));
+    return { changes: [{ when: true, forgets: (variable) => variable === earlier, leaves }] };
   });
 }
 
@@ -177,7 +172,12 @@ function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Ch
   const { holds, effects } = variables.ofField(name);
   const terms = effect.key === "same" ? [] : variables.termsOn(name);
   const forgotten = new Set(terms.flatMap((term) => term.variables));
-  const values = valuesAfter(effect, terms);
+  const values =
+    effect.key === "restored"
+      ? [...forgotten].map((variable) =>
+          equivalent(tested(variable), variables.asSent(tested(variable))),
+        )
+      : valuesAfter(effect, terms);
   if (effect !== UNFOLLOWED || slice.focus.guessing) forgotten.add(holds);
   if (effect !== UNFOLLOWED) values.push(effect === CLEARED ? not(tested(holds)) : tested(holds));
   const event = effects.get(effect.key);

@@ -51,11 +51,12 @@ export function guardsOf({ guards, finishes }: Part): Guard[] {
 }
 
 export function isDrawn(term: Term): boolean {
-  return term.scope === "task";
+  return term.scope === "task" && !term.copies;
 }
 
 /** The fields whose writes can change the term. */
 export function fieldsUnder(term: Term): readonly string[] {
+  if (term.copies) return fieldsUnder(term.copies);
   if (term.scope !== "state") return [];
   return term.holds === undefined ? term.fields : [term.holds];
 }

@@ -44,10 +44,16 @@ export interface JoinVariables {
   readonly consumed: Term;
 }
 
+/** What a variable of the state was a step earlier, when a `Send` copied it. */
+export interface SentValue {
+  readonly earlier: Term;
+  /** Carries the value from one step to the next. */
+  readonly event: Term;
+}
+
 export interface FieldVariables {
   readonly holds: Term;
-  /** Whether it held a value a step earlier, when a `Send` copied it, and the event that says so. */
-  readonly sent: { readonly held: Term; readonly event: Term } | undefined;
+
   /** For each way in which a step can leave the field, whether it does. */
   readonly effects: ReadonlyMap<Effect["key"], Term>;
 }
@@ -67,6 +73,8 @@ export class Variables {
   /** For a variable of the state, the last stage of the graph at which it is tested. */
   readonly lastStageOf = new Map<Term, number>();
 
+  readonly sentValues = new Map<Term, SentValue>();
+
   private readonly atomsByTerm: ReadonlyMap<Term, Atom[]>;
   private readonly copiedFields: ReadonlySet<string | undefined>;
   private readonly encodedByField = memo((_name: string): EncodedTerm[] => []);
@@ -83,7 +91,10 @@ export class Variables {
     const uses = [...slice.parts].flatMap(([vertex, part]) =>
       unique(guardsOf(part).flatMap(atomsOf)).map((atom) => ({ vertex, atom })),
     );
-    this.atomsByTerm = indexBy(unique(uses.map(({ atom }) => atom)), ({ term }) => term);
+    this.atomsByTerm = indexBy(
+      unique(uses.map(({ atom }) => originalOf(atom))),
+      ({ term }) => term,
+    );
     this.copiedFields = new Set(
       uses.filter(({ vertex }) => vertex.task.sent).map(({ atom }) => atom.term.holds),
     );
@@ -92,6 +103,11 @@ export class Variables {
     for (const subject of orderOfSubjects(slice)) this.place(subject);
     for (const name of slice.tracked) this.lastStageOf.set(this.ofField(name).holds, -1);
     for (const { vertex, atom } of uses) this.noteUse(vertex, atom.term);
+    for (const name of slice.tracked) {
+      if (!this.ofField(name).effects.has("restored")) continue;
+      for (const { variables } of this.termsOn(name))
+        for (const variable of variables) this.remember(variable);
+    }
     for (const name of slice.focus.holding ?? []) this.lastStageOf.delete(this.ofField(name).holds);
   }
 
@@ -128,17 +144,36 @@ export class Variables {
   }
 
   private variablesOfShared(term: Term): readonly Term[] {
-    if (term.holds === undefined) return this.shared(term).variables;
-    const { holds, sent } = this.ofField(term.holds);
-    return sent ? [holds, sent.held] : [holds];
+    const variables =
+      term.holds === undefined
+        ? this.shared(term.copies ?? term).variables
+        : [this.ofField(term.holds).holds];
+    if (term.copies) for (const variable of variables) this.remember(variable);
+    return variables.flatMap((variable) => [
+      variable,
+      this.sentValues.get(variable)?.earlier ?? variable,
+    ]);
+  }
+
+  private remember(variable: Term): void {
+    if (this.sentValues.has(variable)) return;
+    const event = this.newVariable();
+    const earlier = this.newVariable({ scope: "state", holds: variable.holds });
+    this.sentValues.set(variable, { event, earlier });
+  }
+
+  /** The guard on the state as it was when a `Send` copied it. */
+  asSent(guard: Guard): Guard {
+    return substitute(guard, ({ term }) => tested(this.sentValues.get(term)?.earlier ?? term));
   }
 
   private translateAtom(copy: Slot, atom: Atom): Guard {
     const { term } = atom;
     if (isDrawn(term)) return this.drawn(copy)(term).passing(atom);
+    if (term.copies) return this.asSent(this.shared(term.copies).passing(originalOf(atom)));
     if (term.holds === undefined) return this.shared(term).passing(atom);
-    const { holds, sent } = this.ofField(term.holds);
-    return tested(sent && copy.kind === "running" && copy.vertex.task.sent ? sent.held : holds);
+    const holds = tested(this.ofField(term.holds).holds);
+    return copy.kind === "running" && copy.vertex.task.sent ? this.asSent(holds) : holds;
   }
 
   private encodeShared(term: Term): EncodedTerm {
@@ -174,14 +209,10 @@ export class Variables {
 
   private newFieldVariables(name: string): FieldVariables {
     const keys = effectsOn(this.slice.topology, name).map(({ key }) => key);
-    return {
-      effects: new Map(keys.map((key) => [key, this.newVariable()])),
-      holds: this.newVariable({ scope: "state", holds: name }),
-      sent:
-        this.copiedFields.has(name) && this.canChange(name)
-          ? { event: this.newVariable(), held: this.newVariable({ scope: "state", holds: name }) }
-          : undefined,
-    };
+    const effects = new Map(keys.map((key) => [key, this.newVariable()]));
+    const holds = this.newVariable({ scope: "state", holds: name });
+    if (this.copiedFields.has(name) && this.canChange(name)) this.remember(holds);
+    return { effects, holds };
   }
 
   private canChange(name: string): boolean {
@@ -201,4 +232,10 @@ export class Variables {
     tested(variable);
     return variable;
   }
+}
+
+/** The same test of the state's own term, where the atom is about a payload's copy of it. */
+function originalOf(atom: Atom): Atom {
+  const { copies } = atom.term;
+  return (copies && atomsOf(tested(copies, atom.test))[0]) ?? atom;
 }

@@ -1,5 +1,6 @@
 import ts from "typescript";
 import type { Activity } from "../../evaluate/context";
+import type { Interpreter } from "../../evaluate/interpreter";
 import { LIMITS } from "../../evaluate/limits";
 import { builtin, lookUp } from "../../evaluate/natives";
 import { spanOf } from "../../evaluate/syntax";
@@ -8,14 +9,22 @@ import {
   type Call,
   isNullish,
   Native,
+  type Option,
   primitive,
   type Value,
 } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
-import { and, type Guard, not } from "../../model/guard";
+import { and, compatible, type Guard, not } from "../../model/guard";
 import type { Span } from "../../model/span";
 import type { Name } from "../../model/task";
-import { constantOption, mayBeSet, option, type Written, writtenArgument } from "../arguments";
+import {
+  constantOption,
+  gapOf,
+  mayBeSet,
+  option,
+  type Written,
+  writtenArgument,
+} from "../arguments";
 import type { Reading } from "../reading";
 import type { GraphSchemas } from "../state/graph-schemas";
 import type { Blueprint, NodePlan } from "./blueprint";
@@ -171,6 +180,10 @@ export class Builder extends Native {
   addEdge(from: Written, to: Written, call: Call): void {
     const { run } = this.reading;
     const names = this.names("edges");
+    if (run.repetition && pairsFreely(run, from.value, to.value)) {
+      this.plan.gaps.push(gapOf("edges", "which nodes are linked by", undefined, call.node));
+      return;
+    }
     for (const source of run.options(from.value)) {
       if (isNullish(source.value) && source.when !== true) continue;
       const given = { ...from, value: source.value };
@@ -248,6 +261,14 @@ export class Builder extends Native {
     const added = new Set(this.plan.nodes.map(({ name }) => name));
     this.addedTooLate.push(...names.filter(({ name }) => !added.has(name)));
   }
+}
+
+/** Whether one source can go with several targets and one target with several sources. */
+function pairsFreely(run: Interpreter, from: Value, to: Value): boolean {
+  const [sources, targets] = [run.options(from), run.options(to)];
+  const branches = (ones: readonly Option[], others: readonly Option[]): boolean =>
+    ones.some((one) => others.filter(({ when }) => compatible(when, one.when)).length > 1);
+  return branches(sources, targets) && branches(targets, sources);
 }
 
 /** From the method's name on, since a call in a chain starts where the chain does. */

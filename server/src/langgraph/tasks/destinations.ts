@@ -75,7 +75,7 @@ export class Destinations {
   }
 
   private collectName(
-    { value, origin }: Primitive,
+    { value, origin, isPresumed }: Primitive,
     fallback: ts.Node,
     occurs: Occurrence,
     isCertain: boolean,
@@ -87,6 +87,9 @@ export class Destinations {
       typeof value === "string" ||
       (router !== undefined && (router.plan.pathMap !== undefined || typeof value === "boolean"));
     if (isMissing ? !isCertain || !router : !isLabel) return;
+    // A type also lists what is meant for other routers, or is kept out by tests that are not followed.
+    const labels = router?.plan.pathMap?.map(({ label }) => label);
+    if (isPresumed && !(labels?.includes(String(value)) ?? this.exists(String(value)))) return;
     const throws = isMissing || (value === false && !router?.plan.pathMap);
     this.addLabel(String(value), origin ?? fallback, occurs, throws ? { unmapped: true } : {});
   }

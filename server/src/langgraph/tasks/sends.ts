@@ -78,10 +78,13 @@ export class SentTasks {
    */
   private receive(payload: Value, sent: Guard, isFresh: boolean): Value {
     const { run, reading } = this.reader;
-    const transplant = new Transplant(run, (term) =>
-      (isFresh && term.scope === "state") || this.outlastsStep(term)
-        ? { kind: "unknown", term, cause: DATA }
-        : undefined,
+    const transplant = new Transplant(
+      run,
+      (term) =>
+        (isFresh && term.scope === "state") || this.outlastsStep(term)
+          ? { kind: "unknown", term, cause: DATA }
+          : undefined,
+      sent !== false,
     );
     const received = transplant.value(payload);
     if (sent !== false) run.path = and(run.path, transplant.knowledge(sent));

@@ -76,6 +76,9 @@ function describe(
   if (value instanceof Overwrite || isWrapper) return { overwrite: true };
   if (value.kind === "unknown" && value.term === current)
     return { unchanged: true, includesCurrent: true };
+  const isRestored =
+    current !== undefined && value.kind === "unknown" && value.term.copies === current;
+  if (isRestored) return { restored: true, includesCurrent: true };
   const isEmpty =
     value.kind === "list"
       ? value.items.length === 0
