@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { unique } from "../../model/collections";
 import type { Graph, GraphNode } from "../../model/graph";
 import { type Span, spanKey } from "../../model/span";
 import type { Task } from "../../model/task";
@@ -7,7 +8,7 @@ import { isAssigned } from "../current-value";
 import { definingValue } from "../edit/definitions";
 import { inlineObjectText, isVariableName, layoutOf, lineBreak, stringText } from "../edit/layout";
 import { need, needKind, type Patch } from "../edit/patch";
-import { freshName, referencesTo, resolved } from "../edit/scope";
+import { declarationOf, freshName, referencesTo, resolved } from "../edit/scope";
 import {
   enclosingFunction,
   type FunctionNode,
@@ -57,8 +58,11 @@ function pickInside(patch: Patch, fn: FunctionNode, task: Task): void {
     need(!referencesTo(state).some(isAssigned));
     return givenText(fn, state.text, task, key);
   };
+  const results = resultsOf(fn);
+  // Another variable can have a type without some of the keys.
+  need(unique(results.map((it) => declarationOf(needKind(it, ts.isIdentifier)))).length === 1);
   allowPartialResult(patch, fn);
-  for (const result of resultsOf(fn)) {
+  for (const result of results) {
     const name = needKind(result, ts.isIdentifier).text;
     need(!ts.isCallExpression(resolved(result)) && !ts.isArrayLiteralExpression(resolved(result)));
     const properties = keysChangedBy(task).map((key) =>

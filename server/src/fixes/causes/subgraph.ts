@@ -2,7 +2,7 @@ import ts from "typescript";
 import { unique } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import { anyOf, implies } from "../../model/guard";
+import { anyOf, implies, satisfiable } from "../../model/guard";
 import { spanKey } from "../../model/span";
 import type { TaskWrite } from "../../rules/finding";
 import { liveTasks } from "../../rules/live-tasks";
@@ -215,7 +215,12 @@ function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
     tasks.every((task) => {
       const passed = task.writes.filter(isHere);
       const own = passed.filter((it) => it.key === key && !isEcho({ task, write: it }));
-      return implies(anyOf(passed.map(({ when }) => when)), anyOf(own.map(({ when }) => when)));
+      // Only a result that has some other key shows that the subgraph ran and gave one.
+      const hasOthers = passed.some((it) => it.key !== key && satisfiable(it.when));
+      return implies(
+        hasOthers ? anyOf(passed.map(({ when }) => when)) : task.finishes,
+        anyOf(own.map(({ when }) => when)),
+      );
     }),
   );
   return { changed, echoed, sure };
@@ -224,7 +229,9 @@ function keysAt({ write }: HandedBack, graph: Graph): ResultKeys {
 /** A key that is picked and missing would be a write of `undefined`, so such keys stay in a rest. */
 function filterText(at: ts.Node, { changed, echoed, sure }: ResultKeys, subgraph: Graph): string {
   if (changed.length === 0) return "() => ({})";
+  const isSureToGive = !subgraph.schemas.input && !subgraph.schemas.output;
   if (
+    isSureToGive &&
     hasTypedResult(subgraph) &&
     changed.every((key) => sure.includes(key) && isVariableName(key))
   ) {
@@ -242,7 +249,9 @@ function omittingText(at: ts.Node, echoed: readonly string[]): string {
   const dropped = echoed.map((key, index) =>
     isVariableName(key) ? key : `${keyText(at, key)}: _${index}`,
   );
-  return `(${inlineObjectText([...dropped, `...${rest}`])}) => ${rest}`;
+  // A graph that writes nothing of its output gives `undefined`.
+  const fallback = isTypeScript(at) ? " = {} as never" : " = {}";
+  return `(${inlineObjectText([...dropped, `...${rest}`])}${fallback}) => ${rest}`;
 }
 
 function invocation(result: ts.Node): ts.Node {
