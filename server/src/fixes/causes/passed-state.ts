@@ -155,6 +155,8 @@ function trimVariable(patch: Patch, copy: Copy): void {
   const needsType = isTypeScript(holder) && !holder.type && others.length > 0;
   if (!canStartEmpty || (needsType && (hasOwnKeys || !isReference(state)))) {
     const properties = changesOf(copy, name, others);
+    // The compiler refuses a variable that is no longer read.
+    need(properties.length > 0 || others.length === 0 || !others.every(isOnlyWrittenTo));
     for (const exit of exits) {
       leaveOut(patch, ts.isSpreadAssignment(exit.parent) ? exit.parent : exit, properties);
     }

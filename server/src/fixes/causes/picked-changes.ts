@@ -59,6 +59,7 @@ function pickInside(patch: Patch, fn: FunctionNode, task: Task): void {
     return givenText(fn, state.text, task, key);
   };
   const results = resultsOf(fn);
+  need(keysChangedBy(task).length > 0);
   // Another variable can have a type without some of the keys.
   need(unique(results.map((it) => declarationOf(needKind(it, ts.isIdentifier)))).length === 1);
   allowPartialResult(patch, fn);

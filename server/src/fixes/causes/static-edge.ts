@@ -18,6 +18,7 @@ import {
   bare,
   completes,
   descendants,
+  isFunction,
   isMethodCall,
   enclosingFunction,
   type FunctionNode,
@@ -149,7 +150,11 @@ function rerouteNode(
   const isPartial = !alwaysChooses(graph, name);
   const targets = edges.map(({ to }) => to);
   const ends = [
-    ...(node.ends ? [] : gotos.map(({ to, span }) => ({ name: to, span }))),
+    ...(node.ends
+      ? []
+      : gotos.map(
+          ({ to, span }) => graph.nodes.find((it) => it.name === to) ?? { name: to, span },
+        )),
     ...targets.filter((target) => isPartial || gotos.some(({ to }) => to === target.name)),
   ];
   declareEnds(
@@ -192,11 +197,13 @@ function chooserOf(
   const [holder, another] = unique(gotos.map(({ span }) => enclosingFunction(patch.nodeAt(span))));
   const isCommand = (result: ts.Node): boolean => isNew(resolved(result), "Command");
   const results = holder ? resultsOf(holder) : [];
+  const [only, second] = body && isFunction(body) ? resultsOf(body).map(resolved) : [];
+  const handsOver = only && !second && !ts.isNewExpression(only);
+  const isPartial = holder && (!results.every(isCommand) || completes(holder.body));
   const choosesForItself =
-    holder &&
-    !another &&
-    results.some(isCommand) &&
-    (!results.every(isCommand) || completes(holder.body));
+    holder && !another && results.some(isCommand) && (isPartial || handsOver);
+  // The result of a generic wrapper is that of whatever it wraps.
+  need(choosesForItself || !body || !enclosingFunction(body)?.typeParameters);
   if (!choosesForItself || holder === body) return patch.functionAt(need(!isShared && node.body));
   const users = problem.graph.tasks.filter(({ routes }) =>
     routes.some(({ span }) => holds(holder, span)),

@@ -39,14 +39,13 @@ function runsChild(node: ts.Node): boolean {
 /** The text around a total that takes off what the state holds of it, by the kind of reducer. */
 export function takingOff(
   at: ts.Node,
-  { name, initial, type }: Field,
+  { name }: Field,
   state: string,
   kind: string,
 ): [before: string, after: string] {
   const given = memberText(at, state, name);
-  const isSet = initial.kind === "default" && !type.optional;
-  // The child has a schema of its own, in which the field can be missing.
-  if (kind === "sum") return ["(", ` ?? 0) - ${isSet ? given : `(${given} ?? 0)`}`];
+  // The child's schema and a `Send` payload can both lack the field, even if it has a default.
+  if (kind === "sum") return ["(", ` ?? 0) - (${given} ?? 0)`];
   const nothing = kind === "concat" || kind === "join" ? stringText(at, "") : "[]";
-  return ["(", ` ?? ${nothing}).slice(${given}${isSet ? "." : "?."}length)`];
+  return ["(", ` ?? ${nothing}).slice(${given}?.length)`];
 }

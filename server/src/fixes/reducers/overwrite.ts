@@ -53,6 +53,9 @@ export function isTypedForOverwrite(patch: Patch, { declaration }: Field): boole
  */
 function admitOverwrite(patch: Patch, value: ts.Node): boolean {
   const type = declaredTypeAround(value);
+  const isPartialAlias = (node: ts.TypeReferenceNode): boolean =>
+    aliasTarget(patch, node) !== node && aliasTarget(patch, node).getText().startsWith("Partial<");
+  if (type && descendants(type, ts.isTypeReferenceNode).some(isPartialAlias)) return false;
   if (!type || /Update|\bany\b|\bunknown\b/.test(type.getText())) return true;
   const partials = descendants(type, ts.isTypeReferenceNode).filter(
     ({ typeName }) => typeName.getText() === "Partial",
