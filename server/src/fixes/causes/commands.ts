@@ -3,7 +3,7 @@ import { argumentsOf } from "../../evaluate/syntax";
 import { isBlank } from "../current-value";
 import { imported } from "../edit/imports";
 import { appendItem, insertItemBefore, insertStatementAfter } from "../edit/lists";
-import { needKind, type Patch } from "../edit/patch";
+import { need, needKind, type Patch } from "../edit/patch";
 import { declarationOf, isNew, resolved, variableOf } from "../edit/scope";
 import {
   bare,
@@ -79,6 +79,8 @@ function wrapUpdate(
   open: string,
   close: string,
 ): void {
+  // A `Command` that is made further in, as in a callback, cannot be the update of another.
+  need(!descendants(result, ts.isNewExpression).some((made) => isNew(made, "Command")));
   if (ts.isParenthesizedExpression(result)) {
     patch.replaceRange(result, result.getStart(), result.getStart() + 1, open);
     return patch.replaceRange(result, result.end - 1, result.end, close);
