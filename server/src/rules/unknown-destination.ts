@@ -18,7 +18,7 @@ export function unknownDestination(graph: Graph): Finding[] {
   const strays = liveTasks(graph).flatMap((task) =>
     task.routes
       .filter((route) => leadsNowhere(route, presence))
-      .filter((route) => !isMeantForAnother(route, graph))
+      .filter((route) => !isMeantForAnother(route, graph) && !turnsOnOwnClass(route))
       .filter(({ when }) => !isRuledOut(graph, task, when, budget.share()))
       .map((route) => ({ task, route })),
   );
@@ -50,11 +50,20 @@ function leadsNowhere(route: Route, presence: (name: string) => Guard): boolean 
 }
 
 /** A shared router picks it by a test that is not followed, and another node's path map has it. */
-function isMeantForAnother({ unmapped, when, span }: Route, { tasks }: Graph): boolean {
+function isMeantForAnother({ unmapped, when, span, branch }: Route, { tasks }: Graph): boolean {
   if (!unmapped || !atomsOf(when).some(({ term }) => term.path === undefined)) return false;
   return tasks.some(({ routes }) =>
-    routes.some((other) => !other.unmapped && spanKey(other.span) === spanKey(span)),
+    routes.some(
+      (other) =>
+        !other.unmapped && other.branch !== branch && spanKey(other.span) === spanKey(span),
+    ),
   );
+}
+
+/** The class of what a node has just written is fixed by its code, so only one arm is ever taken. */
+function turnsOnOwnClass({ unmapped, when }: Route): boolean {
+  const last = typeof when === "boolean" ? undefined : when.lowest.term;
+  return unmapped === true && last?.scope === "task" && last.text.includes(" instanceof ");
 }
 
 function candidatesFor({ unmapped, branch, send }: Route, graph: Graph): string[] {
