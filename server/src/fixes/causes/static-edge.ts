@@ -131,12 +131,25 @@ function unfork(patch: Patch, fork: Fork, problem: Problem, expects: Patch["expe
   const rerouted = byGoto
     ? rerouteNode(patch, fork, problem)
     : rerouteRouter(patch, fork, need(branch), problem);
+  need(rerouted || byGoto || edges.every((edge) => hasOtherWayIn(graph, edge, edges)));
   patch.doubtful ||= fork.certainty !== "clear";
   if (rerouted) patch.expects = expects;
   const targets = listOf(edges.map(({ to }) => to.name));
   const source = nodeName(node);
   const rest = rerouted ? `, and go there where nothing else is chosen` : "";
   return `Delete the static edge from ${source} to ${targets}, so that its ${byGoto ? "`goto`" : "router"} decides${rest}`;
+}
+
+/** Whether `compile` still reaches the edge's target, whichever optional edges are built. */
+function hasOtherWayIn(graph: Graph, { to }: Edge, deleted: readonly Edge[]): boolean {
+  const isTarget = ({ name }: { name: string }): boolean => name === to.name;
+  return (
+    graph.edges.some(
+      (edge) => edge.when === true && isTarget(edge.to) && !deleted.includes(edge),
+    ) ||
+    graph.branches.some(({ pathMap }) => pathMap?.some((entry) => isTarget(entry.to)) ?? true) ||
+    graph.nodes.some(({ ends }) => ends?.some(isTarget))
+  );
 }
 
 function rerouteNode(
