@@ -4,6 +4,7 @@ import { Reacher } from "../evaluate/reach";
 import type { CallNode } from "../evaluate/references";
 import { sourceOf, spanOf } from "../evaluate/syntax";
 import { groupBy } from "../model/collections";
+import type { Field } from "../model/field";
 import { type Graph, START } from "../model/graph";
 import { atomsOf } from "../model/guard";
 import type { Project } from "../source/project";
@@ -14,6 +15,8 @@ import { createLibrary } from "./library";
 import { Reading } from "./reading";
 import { findSites } from "./sites";
 import { settleGraph } from "./tasks/assemble-graph";
+import type { GraphReader } from "./tasks/graph-reader";
+import { startsWithValue } from "./tasks/incoming-state";
 import { followBuilding, followRunning, markDeployed } from "./uses";
 
 export { mayBuildGraph } from "./sites";
@@ -33,7 +36,7 @@ export function readGraphs(file: string, project: Project): Graph[] {
   if (builders().some(({ compiled }) => compiled.length === 0))
     followBuilding(reading, reacher, source);
   markDeployed(reading, source);
-  const readAll = (): Graph[] => graphsOf(builders()).flatMap((graph) => graph.read()?.graph ?? []);
+  const readAll = (): GraphReader[] => graphsOf(builders()).flatMap((graph) => graph.read() ?? []);
   if (readAll().some(dependsOnInput)) {
     followRunning(reading, reacher, source);
     readAll();
@@ -82,8 +85,14 @@ function noteUnreached(reading: Reading, site: CallNode): void {
     noteLostGraph(reading, site, "no evaluated way through the code gets to this graph");
 }
 
-function dependsOnInput({ tasks }: Graph): boolean {
-  const guards = tasks.flatMap(({ writes }) =>
+function dependsOnInput({ graph, presence }: GraphReader): boolean {
+  if (!graph) return false;
+  const isUndecided = (field: Field): boolean =>
+    !startsWithValue(field.initial) &&
+    !presence.mayStartSet(field) &&
+    presence.isTestedUnset(field.name);
+  if (graph.fields.some(isUndecided)) return true;
+  const guards = graph.tasks.flatMap(({ writes }) =>
     writes.filter(({ carrier }) => carrier).map(({ when }) => when),
   );
   return guards.some((guard) => atomsOf(guard).some(({ term }) => term.holds !== undefined));

@@ -2,6 +2,7 @@ import { listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
 import { argument, type Call, primitive, type Value } from "../../evaluate/values";
+import { isAtLeast } from "../../model/version";
 import { constantOption, writtenArgument } from "../arguments";
 import { Command } from "../control";
 import type { Reading } from "../reading";
@@ -38,6 +39,11 @@ export class CompiledGraph extends Runnable {
 
   override member(key: string): Value | undefined {
     if (key === "graph") return this;
+    if (key === "withConfig" && !isAtLeast(this.plan.context.version, [1, 0, 0])) {
+      // The copy that these versions make has lost track of which nodes are deferred.
+      const { nodes } = this.plan;
+      for (const [index, node] of nodes.entries()) nodes[index] = { ...node, defer: false };
+    }
     if (key === "name" && this.name !== undefined) return primitive(this.name);
     if (!STREAMING.has(key)) return super.member(key);
     return builtin((call) => {

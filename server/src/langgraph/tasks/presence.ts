@@ -1,7 +1,7 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import { atomsOf, satisfiable, substitute } from "../../model/guard";
+import { anyOf, atomsOf, implies, satisfiable, substitute } from "../../model/guard";
 import { type Task, type Write } from "../../model/task";
 import { spanKey } from "../../model/span";
 import { passes, type Test } from "../../model/term";
@@ -103,7 +103,8 @@ export class Presence {
     )
       return true;
     // A subgraph starts afresh each time, even under a parent that is checkpointed.
-    const isKept = channel.class !== "UntrackedValue" && !isFleeting(channel);
+    const isKept =
+      channel.class !== "UntrackedValue" && (!isFleeting(channel) || this.isSentFromStart(field));
     // A checkpoint does not give back `undefined`.
     const leavesValue = ({ key, value }: Write): boolean =>
       key === field && !value.unchanged && !(value.constant && value.constant.value === undefined);
@@ -119,6 +120,28 @@ export class Presence {
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
     if (this.afterWrites(name).has(task) || this.mayStartSet(field)) return true;
     return this.writersOf(name).length > 0 && this.afterParallelWrites(name).has(task);
+  }
+
+  /** Whether some task tests it where no write need have come first, so that the input decides. */
+  isTestedUnset(field: string): boolean {
+    if (!(this.testsByField ??= testsOfFields(this.graph)).has(field)) return false;
+    const isSetBy = ({ writes, finishes }: Task): boolean =>
+      implies(finishes, anyOf(writes.filter(({ key }) => key === field).map(({ when }) => when)));
+    const unset = new Set([this.graph.entry]);
+    for (const task of unset) {
+      const sets = isSetBy(task);
+      if (task.reads.some((read) => read.field === field && (read.by === "node" || !sets)))
+        return true;
+      if (!sets) for (const next of this.successors(task)) unset.add(next);
+    }
+    return false;
+  }
+
+  /** A router on `START` still sees what the last run wrote in its last step, and can send it on. */
+  private isSentFromStart(field: string): boolean {
+    return this.graph.entry.routes.some(({ send }) =>
+      send?.task?.writes.some(({ when }) => atomsOf(when).some(({ term }) => term.holds === field)),
+    );
   }
 
   /** Whether the code looks for a value that no node writes, which can then only be input. */
