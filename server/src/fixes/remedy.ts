@@ -1,6 +1,7 @@
 import type { Graph } from "../model/graph";
 import type { Finding } from "../rules/finding";
 import type { Project } from "../source/project";
+import { loosenNodeLists } from "./edit/node-lists";
 import { Patch } from "./edit/patch";
 import { tidyUnusedNames } from "./edit/unused";
 import type { Edit, FixContext } from "./fix";
@@ -30,6 +31,7 @@ export function propose(draft: Draft, project: Project): Proposal | undefined {
   let proposal: Proposal | undefined;
   patch.attempt(() => {
     const title = draft(patch);
+    loosenNodeLists(patch);
     tidyUnusedNames(patch);
     const { certain, uncovers, expects } = patch;
     proposal = {

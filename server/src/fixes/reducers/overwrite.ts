@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { changedBy } from "../../evaluate/syntax";
 import type { Field } from "../../model/field";
 import { aliasTarget } from "../causes/return-types";
 import { imported } from "../edit/imports";
@@ -73,11 +74,11 @@ function admitOverwrite(patch: Patch, value: ts.Node): boolean {
 
 /** The type that the update around a value has to have, where the code states one. */
 function declaredTypeAround(value: ts.Node): ts.TypeNode | undefined {
-  const holder = ts.isBinaryExpression(value.parent) && value.parent.left;
-  const [target] = holder ? descendants(holder, ts.isIdentifier) : [];
-  const variable = target && declarationOf(target)?.parent;
-  if (variable && ts.isVariableDeclaration(variable)) return variable.type;
   for (let node: ts.Node = value.parent; !ts.isSourceFile(node); node = node.parent) {
+    const stored = changedBy(node);
+    const [target] = stored ? descendants(stored, ts.isIdentifier) : [];
+    const variable = target && declarationOf(target)?.parent;
+    if (variable && ts.isVariableDeclaration(variable)) return variable.type;
     const type =
       (ts.isFunctionLike(node) ||
         ts.isVariableDeclaration(node) ||
