@@ -43,7 +43,7 @@ function* proposalsFor(problem: Problem, followUps: number): Generator<Proposal>
 function bestOf(remedy: Remedy, problem: Problem, followUps: number): Proposal | undefined {
   let fallback: Proposal | undefined;
   for (const draft of remedy) {
-    const proposal = propose(draft, problem.context.project);
+    const proposal = propose(draft, problem.context.project, problem.graph);
     const outcome = proposal && check(proposal, problem, followUps);
     if (outcome?.harmless) return outcome.proposal;
     fallback ??= outcome && { ...outcome.proposal, doubtful: true };

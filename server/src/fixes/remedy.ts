@@ -26,12 +26,12 @@ export interface Proposal extends Readonly<
   readonly edits: readonly Edit[];
 }
 
-export function propose(draft: Draft, project: Project): Proposal | undefined {
+export function propose(draft: Draft, project: Project, graph?: Graph): Proposal | undefined {
   const patch = new Patch(project);
   let proposal: Proposal | undefined;
   patch.attempt(() => {
     const title = draft(patch);
-    loosenNodeLists(patch);
+    if (graph) loosenNodeLists(patch, graph);
     tidyUnusedNames(patch);
     const { certain, uncovers, expects } = patch;
     proposal = {

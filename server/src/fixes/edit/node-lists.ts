@@ -1,19 +1,27 @@
 import ts from "typescript";
 import { unique } from "../../model/collections";
+import type { Graph } from "../../model/graph";
+import { type Span, spanHolds } from "../../model/span";
 import { isAtLeast } from "../../model/version";
 import type { Patch } from "./patch";
-import { bare, isMethodCall, nodeHolding } from "./syntax";
+import { bare, isMethodCall, isTypeScript } from "./syntax";
 
 /**
  * In `addNode([[name, action], …])` the compiler takes one action's result for the type of all, so
  * a changed result can stop fitting. With the names as a type argument, each may be any update.
  */
-export function loosenNodeLists(patch: Patch): void {
-  const lists = patch.changes.flatMap(({ source, start, end }) => {
-    if (!/\.[cm]?tsx?$/.test(source.fileName)) return [];
-    const changed = nodeHolding(source, { file: source.fileName, start, end });
-    return ts.findAncestor(changed, isNodeList) ?? [];
-  });
+export function loosenNodeLists(patch: Patch, graph: Graph): void {
+  const changes = patch.changes.map(({ source, start, end }) => ({
+    file: source.fileName,
+    start,
+    end,
+  }));
+  const isChanged = (body: Span | undefined): boolean =>
+    body !== undefined && changes.some(({ file, start }) => spanHolds(body, file, start));
+  const callers = graph.nodes.filter(({ body }) => isChanged(body)).map(({ action }) => action);
+  const lists = [...changes, ...callers]
+    .flatMap((span) => ts.findAncestor(patch.nodeAt(span), isNodeList) ?? [])
+    .filter(isTypeScript);
   for (const list of unique(lists)) {
     const call = list.parent;
     const names = list.elements.map(typeOfName);

@@ -140,11 +140,7 @@ function clashes({ run, version }: SchemaContext, kept: FieldSpec, later: FieldS
   if (classes[0] !== classes[1] || !kept.reducer || !later.reducer) return true;
   const [first, second] = [kept.reducer, later.reducer].map(({ value }) => run.single(value));
   if (!first || !second || first.kind === "unknown" || second.kind === "unknown") return false;
-  // Before that version, one Zod field in two schemas still gives one channel.
-  return (
-    first !== second ||
-    (!supports(version, "sharedReducerFunction") && kept.definition !== later.definition)
-  );
+  return first !== second || !supports(version, "sharedReducerFunction");
 }
 
 function clash(field: string, kept: FieldSpec, later: FieldSpec, schema: SchemaSpec): Fault {
