@@ -48,6 +48,20 @@ export const HOSTILE: Record<string, Hostile> = {
             .compile();`,
     },
   },
+  "an endless loop of Sends": {
+    tree: {
+      "hard.ts": `import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
+        const fanOut = () => {
+          const sends = [];
+          for (const ) of items) sends.push(new Send("a", { out: item }));
+          return sends;
+        };
+        export const graph = new StateGraph({ out: Annotation() })
+          .addNode("a", () => ({}))
+          .addConditionalEdges(START, fanOut)
+          .compile();`,
+    },
+  },
   "import cycles": {
     tree: {
       ...node("a", 'import { a } from "./a";'),

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { argumentsOf } from "../../evaluate/syntax";
 import type { Graph, Schema } from "../../model/graph";
 import { spanKey } from "../../model/span";
+import { supports } from "../../model/version";
 import { imported } from "../edit/imports";
 import {
   fittingObjectText,
@@ -78,7 +79,10 @@ function subsetText(
       need(zodImport(node)?.module.endsWith("mini") !== true);
       const mask = inlineObjectText(keys.map((key) => `${keyText(node, key)}: true`));
       // The library enforces the required keys of an input schema, but not those of a state.
-      return `${name}.pick(${mask})${option === "input" ? ".partial()" : ""}`;
+      // An old version refuses a reducer that two schemas share, and `.partial()` leaves it out.
+      const version = patch.project.libraryVersion(node.getSourceFile().fileName);
+      const isPartial = option === "input" || !supports(version, "sharedReducerFunction");
+      return `${name}.pick(${mask})${isPartial ? ".partial()" : ""}`;
     }
     default:
       return need<string>(undefined);

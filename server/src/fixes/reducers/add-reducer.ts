@@ -97,7 +97,7 @@ function keepNewest(patch: Patch, survey: Survey): string {
     nullable: field.type.optional,
     mayDefault: false,
   });
-  patch.certain = true;
+  patch.certain = isContained(survey);
   patch.doubtful = true;
   return `Keep the newest write to ${code(field.name)}, which drops the other writes${persistenceChange(field)}`;
 }

@@ -19,7 +19,7 @@ import type { Branch, Route } from "../../model/task";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import type { BranchPlan } from "../build/blueprint";
 import { Command, Send } from "../control";
-import { acrossItems, narrowed, nested, type Occurrence } from "./occurrence";
+import { acrossItems, boundedItems, narrowed, nested, type Occurrence } from "./occurrence";
 import { placeOf } from "./results";
 import type { TaskRecord } from "./task-record";
 
@@ -68,7 +68,7 @@ export class Destinations {
       else if (target.kind === "list" && !isItem) {
         const [first, second] = target.items;
         if (first?.whole && !second && this.collectWritten(first.whole, node, here)) continue;
-        for (const item of target.items)
+        for (const item of boundedItems(run, target, node))
           this.collect({ value: item.value, node }, nested(here, item), true);
       }
     }

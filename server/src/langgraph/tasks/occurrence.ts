@@ -1,5 +1,7 @@
+import type ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
-import type { Item, Symbolic } from "../../evaluate/values";
+import { LIMITS } from "../../evaluate/limits";
+import type { Item, ListValue, Symbolic } from "../../evaluate/values";
 import { and, atomsOf, exists, type Guard, or, satisfiable, substitute } from "../../model/guard";
 import type { Term } from "../../model/term";
 
@@ -39,4 +41,11 @@ export function acrossItems(run: Interpreter, occurrence: Occurrence): Occurrenc
 
 function isPerItem(term: Term): boolean {
   return (term as Symbolic).perItem === true;
+}
+
+/** A longer list is a loop that never ends, and the task says that it was cut. */
+export function boundedItems(run: Interpreter, { items }: ListValue, node: ts.Node): Item[] {
+  if (items.length <= LIMITS.nodes) return items;
+  run.giveUp("the targets of one task", node);
+  return items.slice(0, 2);
 }

@@ -18,7 +18,7 @@ import type { Write } from "../../model/task";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import { BY_LIBRARY, Command, PARENT, Send } from "../control";
 import { isMessage } from "../state/field-type";
-import { acrossItems, narrowed, nested, type Occurrence } from "./occurrence";
+import { acrossItems, boundedItems, narrowed, nested, type Occurrence } from "./occurrence";
 import type { TaskRecord } from "./task-record";
 
 type Origin = Pick<Write, "tool" | "through">;
@@ -64,7 +64,7 @@ function collectList(
   const mayCommand = ({ value }: { value: Single }): boolean =>
     value.kind === "unknown" || libraryValue(run, value) instanceof Command;
   if (!list.items.some((item) => run.options(item.value).some(mayCommand))) return;
-  for (const item of list.items)
+  for (const item of boundedItems(run, list, node))
     collectResult(record, { value: item.value, node }, nested(occurs, item), origin);
 }
 
