@@ -11,11 +11,7 @@ import { bare, isMethodCall, isTypeScript } from "./syntax";
  * a changed result can stop fitting. With the names as a type argument, each may be any update.
  */
 export function loosenNodeLists(patch: Patch, graph: Graph): void {
-  const changes = patch.changes.map(({ source, start, end }) => ({
-    file: source.fileName,
-    start,
-    end,
-  }));
+  const changes = patch.edits().map(({ span }) => span);
   const isChanged = (body: Span | undefined): boolean =>
     body !== undefined && changes.some(({ file, start }) => spanHolds(body, file, start));
   const callers = graph.nodes.filter(({ body }) => isChanged(body)).map(({ action }) => action);
