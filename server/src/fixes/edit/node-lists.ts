@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { spanOf } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import { type Span, spanHolds } from "../../model/span";
@@ -11,7 +12,10 @@ import { bare, isMethodCall, isTypeScript } from "./syntax";
  * a changed result can stop fitting. With the names as a type argument, each may be any update.
  */
 export function loosenNodeLists(patch: Patch, graph: Graph): void {
-  const changes = patch.edits().map(({ span }) => span);
+  const changes = [
+    ...patch.changes.map(({ source, start, end }) => ({ file: source.fileName, start, end })),
+    ...Array.from(patch.removedItems, spanOf),
+  ];
   const isChanged = (body: Span | undefined): boolean =>
     body !== undefined && changes.some(({ file, start }) => spanHolds(body, file, start));
   const callers = graph.nodes.filter(({ body }) => isChanged(body)).map(({ action }) => action);
