@@ -62,6 +62,15 @@ export const HOSTILE: Record<string, Hostile> = {
           .compile();`,
     },
   },
+  "an endless loop that adds one edge and compiles": {
+    tree: {
+      "hard.ts": `import { Annotation, START, StateGraph } from "@langchain/langgraph";
+        const builder = new StateGraph({ out: Annotation() }).addNode("a", (state) => state);
+        for (let i = 0; i < 2; i+) builder.addEdge(START, "a").compile();
+        for (let i = 0; i < 2; i+) builder.addEdge("a", "a");
+        export const graph = builder.compile();`,
+    },
+  },
   "import cycles": {
     tree: {
       ...node("a", 'import { a } from "./a";'),

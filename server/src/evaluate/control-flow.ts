@@ -112,8 +112,8 @@ export class ControlFlow {
     return guard === true || !this.can(not(guard));
   }
 
-  step(): void {
-    const cost = 1 + (guardWork() - this.workSeen) / GUARD_STEPS_PER_STEP;
+  step(count = 1): void {
+    const cost = count + (guardWork() - this.workSeen) / GUARD_STEPS_PER_STEP;
     this.workSeen = guardWork();
     this.activity.budget -= cost;
     this.budget -= cost;

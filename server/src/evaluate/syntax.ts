@@ -154,3 +154,11 @@ export function isStatement(node: ts.Node): boolean {
   while (isWrapper(parent) || ts.isVoidExpression(parent)) parent = parent.parent;
   return ts.isExpressionStatement(parent);
 }
+
+/** The `value` of `[key, value]`, given its key. */
+export function valueBeside(key: ts.Node | undefined): ts.Expression | undefined {
+  const pair = key?.parent;
+  return pair && ts.isArrayLiteralExpression(pair) && pair.elements[0] === key
+    ? pair.elements[1]
+    : undefined;
+}

@@ -25,7 +25,7 @@ import {
   spreadInto,
 } from "../objects";
 import { lazyShape, memberShape } from "../shape";
-import { argumentsOf } from "../syntax";
+import { argumentsOf, valueBeside } from "../syntax";
 import { derive, likeIt, shapeOfUnknown } from "../unknowns";
 import {
   argument,
@@ -170,10 +170,11 @@ function fromEntries(call: Call): Value {
       );
       if (!key || !value) continue;
       const original = pairedEntries.get(key);
+      const origin = key.kind === "primitive" ? key.origin : undefined;
       const kept =
         original?.value === value
           ? { ...original, via: original.via ?? node }
-          : { key: key.kind === "primitive" ? (key.origin ?? node) : node };
+          : { key: origin ?? node, expression: valueBeside(origin) };
       putComputed(run, object, key, { ...kept, when: and(item.when, when), value });
     }
   }

@@ -29,7 +29,11 @@ export function loosenNodeLists(patch: Patch, graph: Graph): void {
     if (!ts.isCallExpression(call) || call.typeArguments || !isAtLeast(version, [1, 0, 0]))
       continue;
     if (names.length > 1 && !names.includes(undefined))
-      patch.insert(call, call.expression.end, `<${names.join(" | ")}>`);
+      patch.insert(
+        call,
+        call.expression.end,
+        `<${names.join(" | ")}${list.elements.some(infersState) ? "" : ", any, any"}>`,
+      );
   }
 }
 
@@ -39,6 +43,13 @@ function isNodeList(node: ts.Node): node is ts.ArrayLiteralExpression {
     isMethodCall(node.parent, "addNode", "addSequence") &&
     node.parent.arguments[0] === node
   );
+}
+
+/** Such an action would lose the type of its state if the list's input type were given too. */
+function infersState(entry: ts.Expression): boolean {
+  const action = ts.isArrayLiteralExpression(entry) ? entry.elements[1] : undefined;
+  const [state] = action && ts.isFunctionLike(action) ? action.parameters : [];
+  return state !== undefined && !state.type;
 }
 
 function typeOfName(entry: ts.Expression): string | undefined {

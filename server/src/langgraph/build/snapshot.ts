@@ -1,16 +1,18 @@
 import type ts from "typescript";
 import { spanOf, syntaxErrorIn } from "../../evaluate/syntax";
 import type { Symbolic } from "../../evaluate/values";
-import { groupBy } from "../../model/collections";
+import { groupBy, uniqueBy } from "../../model/collections";
 import type { Fault } from "../../model/graph";
-import { and, exists, type Guard, implies, satisfiable } from "../../model/guard";
-import type { Gap } from "../../model/task";
+import { and, exists, type Guard, guardKey, implies, satisfiable } from "../../model/guard";
+import { spanKey } from "../../model/span";
+import type { Edge, Gap } from "../../model/task";
 import type { Blueprint, BranchPlan, NodePlan } from "./blueprint";
 import type { Builder } from "./builder";
 
 /** What has been called on a builder where `path` holds. Later calls do not change a compiled graph. */
 export function snapshot(builder: Builder, path: Guard): Blueprint {
   const { plan } = builder;
+  plan.context.run.step(plan.nodes.length + plan.edges.length);
   const settle = <T extends { readonly when: Guard }>(calls: readonly T[]): T[] =>
     calls.flatMap((call) => {
       if (call.when === true) return call;
@@ -28,7 +30,7 @@ export function snapshot(builder: Builder, path: Guard): Blueprint {
   return {
     ...plan,
     nodes,
-    edges: settle(plan.edges),
+    edges: uniqueBy(settle(plan.edges), edgeKey),
     branches: branches.map((branch) => ({
       ...branch,
       pathMap: branch.pathMap && settle(branch.pathMap),
@@ -58,6 +60,11 @@ export function syntaxGaps(nodes: readonly ts.Node[], hides: Gap["hides"]): Gap[
     if (span) return [{ hides, reason: "the code has a syntax error", span, when: true }];
   }
   return [];
+}
+
+/** A loop that makes the same call again adds nothing. */
+function edgeKey({ from, to, call, when }: Edge): string {
+  return `${spanKey(call)} ${guardKey(when)} ${[to, ...from].map(({ name }) => name).join("|")}`;
 }
 
 function limitGaps({ activities, plan }: Builder): Gap[] {

@@ -4,7 +4,7 @@ import { getMember } from "../../evaluate/members";
 import { copyOf, newObject, putComputed } from "../../evaluate/objects";
 import { equality } from "../../evaluate/operators";
 import { presentAlternatives } from "../../evaluate/shape";
-import { isFunctionNode } from "../../evaluate/syntax";
+import { isFunctionNode, valueBeside } from "../../evaluate/syntax";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
 import {
   type ListValue,
@@ -103,11 +103,7 @@ function collectTuples(
     const [key, value] = [getMember(run, item.value, "0"), getMember(run, item.value, "1")];
     const pair = newObject(run);
     const keyNode = key.kind === "primitive" ? key.origin : undefined;
-    const tuple = keyNode?.parent;
-    const expression =
-      tuple && ts.isArrayLiteralExpression(tuple) && tuple.elements[0] === keyNode
-        ? tuple.elements[1]
-        : undefined;
+    const expression = valueBeside(keyNode);
     putComputed(run, pair, key, { when: true, value, key: keyNode ?? node, expression });
     collectUpdate(record, pair, node, nested(occurs, item), origin);
   }
