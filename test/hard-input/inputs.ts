@@ -62,11 +62,11 @@ export const HOSTILE: Record<string, Hostile> = {
           .compile();`,
     },
   },
-  "an endless loop that adds one edge and compiles": {
+  "endless loops that add one edge, and compile": {
     tree: {
       "hard.ts": `import { Annotation, START, StateGraph } from "@langchain/langgraph";
         const builder = new StateGraph({ out: Annotation() }).addNode("a", (state) => state);
-        for (let i = 0; i < 2; i+) builder.addEdge(START, "a").compile();
+        for (let i = 0; i < 2; i+) builder.addConditionalEdges(START, () => "a").compile();
         for (let i = 0; i < 2; i+) builder.addEdge("a", "a");
         export const graph = builder.compile();`,
     },

@@ -32,6 +32,8 @@ export const LIMITS = {
   /** Nodes, and edges, of one graph. */
   nodes: 2_500,
   edges: 10_000,
+  /** Different graphs that are compiled from one builder. */
+  variants: 50,
   /** Callers of one function whose arguments are used. */
   callers: 100,
 } as const;

@@ -134,8 +134,13 @@ export class Builder extends Native {
 
   /** The graph as it stands where `path` holds. Compiling it twice unchanged gives one graph. */
   asCompiled(path: Guard = this.birth.path, name?: string): CompiledGraph {
-    const plan = snapshot(this, path);
     const last = this.compiled.at(-1);
+    if (last && this.compiled.length >= LIMITS.variants) {
+      const { reason } = this.reading.run.giveUp("graphs from one builder", this.plan.site).cause;
+      last.plan.gaps.push({ hides: "edges", reason, span: spanOf(this.plan.site), when: true });
+      return last;
+    }
+    const plan = snapshot(this, path);
     if (last?.isSameAs(plan)) return last;
     const graph = new CompiledGraph(this.reading, plan, name);
     this.compiled.push(graph);

@@ -12,7 +12,7 @@ import type { Builder } from "./builder";
 /** What has been called on a builder where `path` holds. Later calls do not change a compiled graph. */
 export function snapshot(builder: Builder, path: Guard): Blueprint {
   const { plan } = builder;
-  plan.context.run.step(plan.nodes.length + plan.edges.length);
+  plan.context.run.step(plan.nodes.length + plan.edges.length + plan.branches.length);
   const settle = <T extends { readonly when: Guard }>(calls: readonly T[]): T[] =>
     calls.flatMap((call) => {
       if (call.when === true) return call;
