@@ -5,6 +5,7 @@ import type { Task } from "../model/task";
 import { supports } from "../model/version";
 import type { Finding } from "../rules/finding";
 import { code } from "../rules/wording";
+import type { TaskWrite } from "../schedule/run";
 import { returnOnlyChanges } from "./causes/changed-keys";
 import { isEcho } from "./causes/echo";
 import { earlyJoins, waitForBranches } from "./causes/join";
@@ -73,9 +74,9 @@ function lineageOf({ run = [], writes = [] }: Finding): Set<Task> {
 
 /** A reducer takes any number of writes in a step, but only one `Overwrite`. */
 function mergeOverwrites(patch: Patch, { writes = [], fields }: Finding): string {
-  for (const made of writes.filter(({ write }) => write.value.overwrite)) {
+  const unwrap = (made: TaskWrite): void => {
     const wrapper = resolved(need(writtenValue(patch, made)));
-    if (!patch.isFirstAt(wrapper)) continue;
+    if (!patch.isFirstAt(wrapper)) return;
     const value = isNew(wrapper, "Overwrite")
       ? need(argumentsOf(wrapper)[0])
       : needKind(
@@ -84,8 +85,11 @@ function mergeOverwrites(patch: Patch, { writes = [], fields }: Finding): string
         ).initializer;
     patch.replaceRange(wrapper, wrapper.getStart(), value.getStart(), "");
     patch.replaceRange(wrapper, value.end, wrapper.end, "");
-  }
+  };
+  const overwrites = writes.filter(({ write }) => write.value.overwrite);
+  // One that is only passed on can stay, if the others go.
+  const removed = overwrites.filter((made) => patch.attempt(() => unwrap(made)));
   patch.doubtful = true;
-  patch.certain = true;
+  patch.certain = removed.length === overwrites.length;
   return `Remove \`Overwrite\`, so that the writes are merged into ${code(fields[0] ?? "")} and do not replace it`;
 }
