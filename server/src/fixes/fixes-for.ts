@@ -1,3 +1,4 @@
+import { guardWork } from "../model/guard";
 import type { Finding, RuleId } from "../rules/finding";
 import { isEcho } from "./causes/echo";
 import { composeEdits } from "./edit/compose";
@@ -14,6 +15,11 @@ const MOST_FOLLOW_UPS = 12;
 /** A fix that brings one of these stops the graph, or a part of it, and is not offered. */
 const BREAKAGES: readonly RuleId[] = ["invalid-graph", "stalled-join", "unknown-destination"];
 
+/** Where each recheck is a long search, later fixes are offered unchecked, and so never preferred. */
+const COSTLY_RECHECK = 500_000;
+const RECHECK_BUDGET = 1_000_000;
+const workByFinding = new WeakMap<Finding, number>();
+
 /** The menu for a finding, best first. It ends with the fixes that suppress it. */
 export function fixesFor(finding: Finding, context: FixContext): Fix[] {
   return [...repairsFor(finding, context), ...suppressionFixes(finding, context.project)];
@@ -22,6 +28,7 @@ export function fixesFor(finding: Finding, context: FixContext): Fix[] {
 /** The fixes that repair something, each worked out only when it is asked for. */
 export function* repairsFor(finding: Finding, context: FixContext): Generator<Fix> {
   const { graph } = finding;
+  workByFinding.delete(finding);
   const proposals = graph
     ? proposalsFor({ finding, graph, context }, MOST_FOLLOW_UPS)
     : commentFixes(finding, context.project);
@@ -58,7 +65,12 @@ function check(
 ): { readonly proposal: Proposal; readonly harmless: boolean } | undefined {
   if (proposal.certain) return { proposal, harmless: true };
   const { finding, graph, context } = problem;
+  const spent = workByFinding.get(finding) ?? 0;
+  if (spent > RECHECK_BUDGET) return { proposal, harmless: false };
+  const workBefore = guardWork();
   const { helps, remaining, added, after } = recheck(finding, proposal.edits, context);
+  const cost = guardWork() - workBefore;
+  if (cost > COSTLY_RECHECK) workByFinding.set(finding, spent + cost);
   if (added.some(({ rule }) => BREAKAGES.includes(rule))) return undefined;
   if (proposal.expects && !variantsOf(graph, after).every(proposal.expects)) return undefined;
   const uncovered = proposal.uncovers && remaining?.writes?.some(isEcho) ? remaining : undefined;
