@@ -3,7 +3,10 @@ import { search } from "../services";
 import type { StoryState } from "../state";
 
 export function checkEachClaim(state: StoryState) {
-  return state.draft.split(". ").map((claim) => new Send("factCheck", { claim }));
+  return state.draft
+    .split(". ")
+    .filter(Boolean)
+    .map((claim) => new Send("factCheck", { claim }));
 }
 
 export async function factCheck({ claim }: { claim: string }) {
