@@ -5,12 +5,14 @@ import type { Patch } from "./edit/patch";
 import { referencesTo, resolved } from "./edit/scope";
 import {
   bare,
+  descendants,
   dressed,
   isFallback,
   isFunction,
   isMethodCall,
   keyOf,
   lastName,
+  withFallback,
 } from "./edit/syntax";
 
 const MUTATORS = "push unshift splice pop shift sort reverse fill set add delete clear".split(" ");
@@ -44,12 +46,17 @@ export function isOneOf(uses: readonly ts.Node[], node: ts.Node): boolean {
   return isFallback(value) && isBlank(value.right) && isOneOf(uses, value.left);
 }
 
+/** The first expression in `node` that is one of the uses. */
+export function useWithin(uses: readonly ts.Node[], node: ts.Node): ts.Node | undefined {
+  return descendants(node, ts.isExpression).find((it) => isOneOf(uses, it));
+}
+
 /** In `[key]: state.x[key] + 1`, the expressions for the current value's entry under that key. */
 export function currentEntry(property: ts.PropertyAssignment, uses: readonly ts.Node[]): ts.Node[] {
   const { name } = property;
   const key = ts.isComputedPropertyName(name) ? name.expression.getText() : undefined;
   return uses
-    .map((use) => dressed(isFallback(use.parent) ? use.parent : use))
+    .map((use) => withFallback(use))
     .flatMap((record) => (isMemberOf(record, record.parent) ? record.parent : []))
     .filter((entry) =>
       key === undefined
@@ -77,7 +84,7 @@ export function isChangedInPlace(use: ts.Node): boolean {
 /** The same, also through a variable that holds the value or one of its items. */
 export function isChangedThroughAlias(use: ts.Node): boolean {
   if (isChangedInPlace(use)) return true;
-  const value = dressed(isFallback(use.parent) ? use.parent : use);
+  const value = withFallback(use);
   const { parent } = value;
   const call = isMemberOf(value, parent) && parent.parent;
   if (call && isMethodCall(call, "find", "at")) return isChangedThroughAlias(call);

@@ -188,3 +188,8 @@ export function typeArgumentOf(node: ts.Node): ts.TypeNode | undefined {
 export function isAsync(fn: ts.Node): boolean {
   return hasModifier(fn, ts.SyntaxKind.AsyncKeyword);
 }
+
+/** The whole of `x ?? fallback` for one of its sides; any other expression as `dressed` gives it. */
+export function withFallback(node: ts.Node): ts.Node {
+  return dressed(isFallback(node.parent) ? node.parent : node);
+}

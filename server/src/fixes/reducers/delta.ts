@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { allowPartialResult } from "../causes/return-types";
-import { currentEntry, isChangedThroughAlias, isOneOf } from "../current-value";
+import { currentEntry, isChangedThroughAlias, isOneOf, useWithin } from "../current-value";
 import { stringText } from "../edit/layout";
 import { removeCall, removeStatement } from "../edit/lists";
 import type { Patch } from "../edit/patch";
@@ -8,7 +8,6 @@ import { freshName, isNew, resolved } from "../edit/scope";
 import {
   bare,
   choices,
-  descendants,
   dressed,
   enclosingFunction,
   isBinary,
@@ -77,11 +76,10 @@ function removalSteps(value: ts.Node, { patch }: Rewrite): Steps | undefined {
 export function stepsFor(value: ts.Node, rewrite: Rewrite): Steps | undefined {
   const node = bare(value);
   if (!ts.isConditionalExpression(node)) return stepsForOne(node, rewrite);
-  const mentionsCurrent = (part: ts.Node): boolean =>
-    descendants(part, ts.isExpression).some((it) => isOneOf(rewrite.uses, it));
   // In `state.x ? [...state.x, y] : [y]`, the second choice is an addition already.
   const carrying = choices(node).filter(
-    (choice) => mentionsCurrent(choice) || !isOneOf(rewrite.uses, testedValue(node.condition)),
+    (choice) =>
+      useWithin(rewrite.uses, choice) || !isOneOf(rewrite.uses, testedValue(node.condition)),
   );
   const steps = carrying.map((choice) => stepsForOne(bare(choice), rewrite));
   return steps.length > 0 && steps.every((each) => each !== undefined) ? steps.flat() : undefined;

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import type { Field } from "../../model/field";
-import { currentEntry, isOneOf } from "../current-value";
+import { currentEntry, isOneOf, useWithin } from "../current-value";
 import { resolved } from "../edit/scope";
 import {
   bare,
@@ -8,10 +8,10 @@ import {
   descendants,
   dressed,
   isBinary,
-  isFallback,
   isFunction,
   isMethodCall,
   lastName,
+  withFallback,
 } from "../edit/syntax";
 import type { MergeKind } from "./catalogue";
 import { sourcesOf } from "./sources";
@@ -65,10 +65,8 @@ function isExtended({ value }: Writer["writes"][number]["write"]): boolean {
 }
 
 function combination(node: ts.Node, uses: readonly ts.Node[], field: Field): MergeKind | undefined {
-  const holdsCurrent = (part: ts.Node): boolean =>
-    descendants(part, ts.isExpression).some((it) => isOneOf(uses, it));
-  if (!holdsCurrent(node)) return undefined;
-  const sets = descendants(node, ts.isNewExpression).filter(holdsCurrent);
+  if (!useWithin(uses, node)) return undefined;
+  const sets = descendants(node, ts.isNewExpression).filter((it) => useWithin(uses, it));
   if (sets.some(({ expression }) => lastName(expression) === "Set")) return "union";
   if (ts.isArrayLiteralExpression(node)) {
     const index = node.elements.findIndex(
@@ -112,7 +110,7 @@ function combinationByKey(
 function extremeOf(value: ts.Node, uses: readonly ts.Node[]): MergeKind | undefined {
   const written = choices(value).map((choice) => bare(choice).getText());
   for (const use of uses) {
-    const current = dressed(isFallback(use.parent) ? use.parent : use);
+    const current = withFallback(use);
     const test = current.parent;
     if (!ts.isBinaryExpression(test) || !/^[<>]=?$/.test(test.operatorToken.getText())) continue;
     const rival = bare(test.left === current ? test.right : test.left).getText();

@@ -5,6 +5,7 @@ import {
   isChangedThroughAlias,
   isMemberOf,
   isOneOf,
+  useWithin,
 } from "../current-value";
 import { calledFunction } from "../edit/definitions";
 import { memberText } from "../edit/layout";
@@ -42,7 +43,7 @@ export function variableSteps(name: ts.Node, rewrite: Rewrite): Steps | undefine
   const start = stepsFor(initializer, rewrite);
   if (!start) return undefined;
   const mentions = referencesTo(variable.name);
-  const current = descendants(initializer, ts.isExpression).find((it) => isOneOf(uses, it));
+  const current = useWithin(uses, initializer);
   const additions = additionsAmong(mentions, rewrite);
   if (mentions.every((use) => additions.includes(use) || isWrittenAlike(use, name))) {
     const type = variable.type || additions.length === 0 ? "" : annotation(current, rewrite);

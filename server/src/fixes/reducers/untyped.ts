@@ -8,11 +8,10 @@ import {
   bare,
   callChain,
   choices,
-  dressed,
   isBinary,
-  isFallback,
   isMethodCall,
   lastName,
+  withFallback,
 } from "../edit/syntax";
 import type { Target } from "./attach";
 import { type Writer, writtenValue } from "./writers";
@@ -69,7 +68,7 @@ function kindsIn(patch: Patch, graph: Graph, key: string, seen: Set<Graph>): Kin
 }
 
 function kindOfUse(use: ts.Node): Kind | undefined {
-  const value = dressed(isFallback(use.parent) ? use.parent : use);
+  const value = withFallback(use);
   const { parent } = value;
   if (isMemberOf(value, parent))
     return LIST_METHODS.test(lastName(parent) ?? "") ? "list" : undefined;

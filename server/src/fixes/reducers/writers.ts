@@ -8,7 +8,7 @@ import { liveWrites } from "../../rules/live-tasks";
 import { usesOfField } from "../current-value";
 import type { Patch } from "../edit/patch";
 import { isUse, variableOf } from "../edit/scope";
-import { bare, choices, dressed, isFallback, isReference, lastName } from "../edit/syntax";
+import { bare, choices, isReference, lastName, withFallback } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import { isChildResult } from "./child-result";
 import { sourcesOf } from "./sources";
@@ -82,7 +82,7 @@ export function usesFor(patch: Patch, made: TaskWrite): ts.Node[] {
   );
   const named = given.filter((node) => lastName(node) === write.key);
   const spread = given.filter((node) => {
-    const { parent } = dressed(isFallback(node.parent) ? node.parent : node);
+    const { parent } = withFallback(node);
     return ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent);
   });
   return [...uses, ...(named.length === 0 && spread.length === 1 ? spread : named)];
