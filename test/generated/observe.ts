@@ -27,6 +27,8 @@ export interface Effort {
 }
 
 const RUNS_ON_A_THREAD = 3;
+/** Branches of unequal length can take this many turns of their loops to meet. */
+const LONG_LOOPS = 10;
 
 export async function observe(program: Program, effort: Effort = {}): Promise<Observation> {
   const { runs: least = 24, wanted = [], searchRuns = 1500 } = effort;
@@ -42,15 +44,17 @@ export async function observe(program: Program, effort: Effort = {}): Promise<Ob
   const suspects = children.filter(({ name }) =>
     missing([root.conflicts]).some((conflict) => conflict.startsWith(`${name}.`)),
   );
-  const trials = [root, ...suspects.map(({ name }) => trial(program, name, errors))];
+  const inParent = [root, trial(program, "main", errors, LONG_LOOPS)];
+  const alone = suspects.map(({ name }) => trial(program, name, errors, LONG_LOOPS));
+  const trials = [...inParent, ...alone];
   while (runs < least + searchRuns && missing(trials.map((it) => it.conflicts)).length > 0) {
     const open = trials.filter((it) => !it.isOver());
     if (open.length === 0) break;
     await open[runs++ % open.length]!.run();
   }
   return {
-    conflicts: root.conflicts,
-    conflictsAlone: new Set(trials.slice(1).flatMap((it) => [...it.conflicts])),
+    conflicts: new Set(inParent.flatMap((it) => [...it.conflicts])),
+    conflictsAlone: new Set(alone.flatMap((it) => [...it.conflicts])),
     errors,
     exhaustive: trials.every((it) => it.isOver()),
     runs,
@@ -64,9 +68,9 @@ export function conflictName(plan: Plan, graphNodes: readonly string[], field: s
 }
 
 /** Runs one graph of a program again and again, with new decisions each time. */
-function trial(program: Program, name: string, errors: Error[]) {
+function trial(program: Program, name: string, errors: Error[], mostLaps?: number) {
   const { plan } = program;
-  const explorer = new Explorer(seededRandom(name), plan.version);
+  const explorer = new Explorer(seededRandom(name), plan.version, mostLaps);
   const conflicts = new Set<string>();
   const files = { ...program.files, "driver.ts": driverCode(program, name) };
   let threads = 0;
@@ -74,7 +78,7 @@ function trial(program: Program, name: string, errors: Error[]) {
   async function runThread(): Promise<void> {
     // Loading makes decisions too.
     const driver = load(files, { ...plan, entry: "driver.ts", globals: explorer.globals });
-    const config = { configurable: { thread_id: `${++threads}` }, recursionLimit: 50 };
+    const config = { configurable: { thread_id: `${++threads}` }, recursionLimit: 100 };
     const count = plan.checkpointed && name === "main" ? RUNS_ON_A_THREAD : 1;
     for (let run = 0; run < count; run++) await driver.run(config);
   }

@@ -51,11 +51,12 @@ export class Explorer {
   constructor(
     private readonly random: () => number,
     version?: Version,
+    mostLaps = MAX_LAPS,
   ) {
     const decide = (label: string) => this.choose(label, 2) === 1;
     this.globals = {
       decide,
-      again: (label: string) => this.laps < MAX_LAPS && decide(label) && ++this.laps > 0,
+      again: (label: string) => this.laps < mostLaps && decide(label) && ++this.laps > 0,
       oneOf: (label: string, ...options: string[]) => options[this.choose(label, options.length)],
       amount: (label: string) => [0, 3, 7][this.choose(label, 3)],
       listOf: (label: string) => ["a", "b", "c"].slice(0, this.choose(label, 4)),

@@ -42,7 +42,7 @@ export function readGraphs(file: string, project: Project): Graph[] {
     readAll();
   }
   const readers = reading.builders.flatMap(({ compiled }) =>
-    compiled.flatMap(({ reader }) => reader ?? []),
+    compiled.flatMap(({ variants }) => variants).flatMap(({ reader }) => reader ?? []),
   );
   for (const reader of readers) if (reader.graph) settleGraph(reader, reader.graph);
   return readers.flatMap(({ graph }) => graph ?? []);
@@ -55,7 +55,7 @@ function graphsOf(builders: readonly Builder[]): CompiledGraph[] {
       [...activities].every(({ troubles }) => troubles.length === 0),
     );
     const variants = whole.length > 0 ? whole : all;
-    const compiled = variants.flatMap((builder) => builder.compiled);
+    const compiled = variants.flatMap((builder) => builder.compiled.flatMap((it) => it.variants));
     return compiled.length > 0 ? compiled : variants.map(leftUncompiled);
   });
 }

@@ -18,6 +18,8 @@ export interface Field {
    * an earlier run on a checkpointed thread can leave one.
    */
   readonly mayStartSet: boolean;
+  /** Set when it may start set only because one of the graph's `callers` can pass it. */
+  readonly isHandedIn?: boolean;
 }
 
 export type ChannelClass =

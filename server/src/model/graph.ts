@@ -1,5 +1,5 @@
 import type { DeadField, Field, StateStyle } from "./field";
-import type { Guard } from "./guard";
+import type { Atom, Guard } from "./guard";
 import type { Span } from "./span";
 import type { Branch, Edge, Gap, Name, Task } from "./task";
 import type { LibraryVersion } from "./version";
@@ -31,12 +31,23 @@ export interface Graph {
   readonly branches: readonly Branch[];
   /** Whether a call of `compile` was seen. */
   readonly compiled: boolean;
+  /** Whether a later run on a thread starts from what an earlier one left. A subgraph's does not. */
   readonly checkpointed: boolean;
+  /** The tasks that run it as a subgraph. Missing where one of them is not known. */
+  readonly callers?: readonly Caller[];
   readonly interruptBefore: readonly Name[];
   readonly interruptAfter: readonly Name[];
   /** Gaps in the schemas and the builder calls. Each task has its own. */
   readonly gaps: readonly Gap[];
   readonly faults: readonly Fault[];
+}
+
+export interface Caller {
+  readonly graph: Graph;
+  readonly task: Task;
+  readonly when: Guard;
+  /** For each test that the subgraph makes of its state, when this task's input passes it. */
+  readonly answers: ReadonlyMap<Atom, Guard>;
 }
 
 export interface Schema {

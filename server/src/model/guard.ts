@@ -178,6 +178,12 @@ export function atomsOf(guard: Guard): Atom[] {
   return [...new Set(decisionsOf(guard).map(({ atom }) => atom))];
 }
 
+/** The same test of the state's own term, where the atom is about a payload's copy of it. */
+export function originalOf(atom: Atom): Atom {
+  const { copies } = atom.term;
+  return (copies && atomsOf(tested(copies, atom.test))[0]) ?? atom;
+}
+
 export function isLargerThan(guard: Guard, size: number): boolean {
   return decisionsOf(guard, size + 1).length > size;
 }

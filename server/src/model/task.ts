@@ -1,5 +1,5 @@
 import type { Graph } from "./graph";
-import type { Guard } from "./guard";
+import { anyOf, type Guard, implies } from "./guard";
 import type { Span } from "./span";
 import type { Literal } from "./term";
 
@@ -160,4 +160,10 @@ export interface Gap {
   readonly repeats?: boolean;
   /** For `routes`: it is known to be one name, so it starts no more than one task. */
   readonly single?: boolean;
+}
+
+/** Whether the task writes one of the keys whenever it finishes. */
+export function alwaysWrites({ writes, finishes }: Task, keys: readonly string[]): boolean {
+  const chosen = writes.filter(({ key }) => keys.includes(key));
+  return implies(finishes, anyOf(chosen.map(({ when }) => when)));
 }

@@ -2,7 +2,7 @@ import { and, exists, type Guard } from "../model/guard";
 import type { Term } from "../model/term";
 import type { Budget } from "./budget";
 import { assuming, clustered, forcedBy, rankOf } from "./diagram";
-import { applyUpdate, initialKnowledge, updatesIn } from "./knowledge";
+import { applyUpdate, updatesIn } from "./knowledge";
 import { finishing, instancesOf, type Moment, runsAny, type Search } from "./moment";
 import { NextStep } from "./next-step";
 import { timingOf } from "./timing";
@@ -16,7 +16,7 @@ export function firstMoment(search: Search): Moment {
     ...flags.filter(({ initially }) => initially).map(variables.ofFlag),
   ];
   const slots = new Map(set.map((slot): [Slot, Guard] => [slot, true]));
-  const possible = initialKnowledge(search);
+  const possible = search.start;
   return { search, index: 0, slots, instances: instancesOf(slots), possible, arrival: undefined };
 }
 

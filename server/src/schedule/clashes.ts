@@ -25,14 +25,17 @@ export interface Clash {
   readonly when: Guard;
 }
 
-/** The ways of a moment in which no task throws, ready for many questions. */
+/** The ways of a moment in which no task throws, or `alone` does not, ready for many questions. */
 export class FinishedStep {
   readonly ways: Guard;
   readonly allows: (guard: Guard) => boolean;
   readonly runWhere = memo((guard: Guard): Run => runTo(this.moment, and(this.ways, guard)));
 
-  constructor(readonly moment: Moment) {
-    this.ways = finishing(moment);
+  constructor(
+    readonly moment: Moment,
+    alone?: Instance,
+  ) {
+    this.ways = finishing(alone ? { ...moment, instances: [alone] } : moment);
     this.allows = compatibilityWith(this.ways);
   }
 }

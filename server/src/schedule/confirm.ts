@@ -96,7 +96,8 @@ function focusOn(
   const holding = cases.flatMap(({ evidence: { contest } }) =>
     contest.needsValue ? [contest.key] : [],
   );
-  return { watched, holding, guessing: options.guessing, acrossInvokes: true };
+  const { guessing, wholeSteps } = options;
+  return { watched, holding, guessing, acrossInvokes: true, fromCallers: wholeSteps };
 }
 
 /** Takes out of `open` each case about which there is no more to learn. */
@@ -118,6 +119,11 @@ function examine(moment: Moment, open: Map<string, Case>): void {
     if (!one) continue;
     const { evidence, suspects } = one;
     evidence.examine(new StepContest(step, evidence.contest, same));
+    // A router is given its own task's writes, which throws even where a sibling ends the step.
+    for (const [instance, own] of indexBy(same, (made) => made.instance)) {
+      if (step.ways === moment.possible || !instance.vertex.hasRouter) continue;
+      evidence.examine(new StepContest(new FinishedStep(moment, instance), evidence.contest, own));
+    }
     if (evidence.best?.always && suspects.every((made) => evidence.has(made))) open.delete(key);
   }
 }

@@ -1,9 +1,11 @@
-import { and, exists, type Guard, not, substitute } from "../model/guard";
+import { and, exists, type Guard, not, or, substitute } from "../model/guard";
 import { memo } from "../model/memo";
 import { advance, firstMoment, narrow } from "./advance";
-import type { Budget } from "./budget";
+import { type Budget, withinLimits } from "./budget";
+import { handedStates } from "./callers";
+import { initialKnowledge } from "./knowledge";
 import { everyOf, type Flag, isSet, type Moment, type Search } from "./moment";
-import { type Focus, sliceFor } from "./slice";
+import { type Focus, type Slice, sliceFor } from "./slice";
 import type { Topology } from "./topology";
 import { type Slot, Variables } from "./variables";
 
@@ -15,7 +17,21 @@ export function searchFor(
 ): Search {
   const slice = sliceFor(topology, focus);
   budget.spend(slice.parts.size);
-  return { slice, variables: new Variables(slice, flags), flags, budget };
+  const variables = new Variables(slice, flags);
+  return { slice, variables, start: startOf(slice, variables, budget), flags, budget };
+}
+
+function startOf(slice: Slice, variables: Variables, budget: Budget): Guard {
+  const any = initialKnowledge({ slice, variables }, ({ mayStartSet }) => mayStartSet);
+  const { callers } = slice.topology.graph;
+  if (!callers?.length || !slice.focus.fromCallers) return any;
+  const alone = initialKnowledge({ slice, variables }, (it) => it.mayStartSet && !it.isHandedIn);
+  if (alone === any) return any;
+  const share = budget.share();
+  const handed = withinLimits(() =>
+    handedStates(callers, variables, (outer, focus) => explore(searchFor(outer, focus, share))),
+  );
+  return or(alone, and(any, handed ?? true));
 }
 
 /**

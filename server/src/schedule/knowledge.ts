@@ -1,5 +1,5 @@
 import { channelFacts } from "../model/channel-facts";
-import { refusesSecondWrite } from "../model/field";
+import { type Field, refusesSecondWrite } from "../model/field";
 import { and, anyOf, exists, type Guard, not, or, tested } from "../model/guard";
 import { equivalent } from "./diagram";
 import {
@@ -38,8 +38,11 @@ interface MadeWrite {
   readonly sent: boolean;
 }
 
-/** What is known of the state when a run starts. */
-export function initialKnowledge({ slice, variables }: Search): Guard {
+/** What is known of the state when a run starts with no value but in the fields that `mayBeSet`. */
+export function initialKnowledge(
+  { slice, variables }: Pick<Search, "slice" | "variables">,
+  mayBeSet: (field: Field) => boolean,
+): Guard {
   return everyOf(
     [...slice.tracked].flatMap((name) => {
       const field = slice.topology.fields.get(name);
@@ -48,7 +51,7 @@ export function initialKnowledge({ slice, variables }: Search): Guard {
       if (field.initial.kind === "default") return holds;
       const isPresent = field.initial.kind === "undefined";
       const unset = valuesAfter(CLEARED, variables.termsOn(name));
-      if (field.mayStartSet) return isPresent ? holds : or(holds, everyOf(unset));
+      if (mayBeSet(field)) return isPresent ? holds : or(holds, everyOf(unset));
       return [isPresent ? holds : not(holds), ...unset];
     }),
   );
@@ -73,7 +76,7 @@ export function updatesIn(next: NextStep, restarts: Guard): Update[] {
   });
   updates.push(...payloadUpdates(next));
   if (restarts === false) return updates;
-  const leaves = initialKnowledge(search);
+  const leaves = search.start;
   return [
     ...updates,
     { changes: [{ when: restarts, forgets: (term) => term.scope === "state", leaves }] },

@@ -10,6 +10,8 @@ import type { Slot, Variables } from "./variables";
 export interface Search {
   readonly slice: Slice;
   readonly variables: Variables;
+  /** What is known of the state when a run starts. */
+  readonly start: Guard;
   readonly flags: readonly Flag[];
   readonly budget: Budget;
 }

@@ -13,6 +13,8 @@ export interface Focus {
   readonly guessing?: boolean;
   /** Go on into later invokes on a checkpointed thread, which remembers arrivals at joins. */
   readonly acrossInvokes?: boolean;
+  /** Start a subgraph with a key that only its callers pass just in the states that they pass it in. */
+  readonly fromCallers?: boolean;
 }
 
 /** The part of a graph that can affect a focus. Nothing outside it needs to be simulated. */

@@ -22,6 +22,7 @@ export interface Vertex {
   readonly task: Task;
   /** A `Send` to a deferred node is not deferred. */
   readonly deferred: boolean;
+  readonly hasRouter: boolean;
   /** Where `interruptBefore` or `interruptAfter` names its node. */
   readonly stopsBefore: Span | undefined;
   readonly stopsAfter: Span | undefined;
@@ -158,6 +159,7 @@ function newVertex(graph: Graph, task: Task, deferred: boolean, joins: readonly 
   return {
     task,
     deferred,
+    hasRouter: task.routes.some(({ branch }) => branch !== undefined),
     stopsBefore,
     stopsAfter,
     incoming: [],

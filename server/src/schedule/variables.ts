@@ -1,5 +1,5 @@
 import { unique } from "../model/collections";
-import { type Atom, atomsOf, type Guard, substitute, tested } from "../model/guard";
+import { type Atom, atomsOf, type Guard, originalOf, substitute, tested } from "../model/guard";
 import { memo } from "../model/memo";
 import type { Term } from "../model/term";
 import { type Effect, effectsOn } from "./effects";
@@ -114,6 +114,16 @@ export class Variables {
   /** A guard of a part, as one running copy of its task has it. */
   translate(copy: Slot, guard: Guard): Guard {
     return typeof guard === "boolean" ? guard : this.translated(copy)(guard);
+  }
+
+  /** A test of the state at the start of a step, if this search can tell its result. */
+  ofState(atom: Atom): Guard | undefined {
+    const { term } = atom;
+    if (term.holds !== undefined)
+      return this.slice.tracked.has(term.holds)
+        ? tested(this.ofField(term.holds).holds)
+        : undefined;
+    return this.atomsByTerm.get(term)?.includes(atom) ? this.shared(term).passing(atom) : undefined;
   }
 
   /** The terms that are computed from the field's value. */
@@ -232,10 +242,4 @@ export class Variables {
     tested(variable);
     return variable;
   }
-}
-
-/** The same test of the state's own term, where the atom is about a payload's copy of it. */
-function originalOf(atom: Atom): Atom {
-  const { copies } = atom.term;
-  return (copies && atomsOf(tested(copies, atom.test))[0]) ?? atom;
 }

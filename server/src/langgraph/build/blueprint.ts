@@ -1,12 +1,13 @@
 import type ts from "typescript";
 import type { Value } from "../../evaluate/values";
-import type { Fault } from "../../model/graph";
+import type { Caller, Fault } from "../../model/graph";
 import type { Guard } from "../../model/guard";
 import type { Span } from "../../model/span";
 import type { Edge, Gap, Name } from "../../model/task";
 import type { Written } from "../arguments";
 import type { GraphSchemas } from "../state/graph-schemas";
 import type { SchemaContext, SchemaSpec } from "../state/read-schema";
+import type { TaskRecord } from "../tasks/task-record";
 
 /** The calls made on a builder, with the nodes and routers still as values. */
 export interface Blueprint {
@@ -55,7 +56,19 @@ export interface Usage {
   checkpointed: boolean;
   readonly interruptBefore: Name[];
   readonly interruptAfter: Name[];
-  /** The keys that visible calls pass to it, and whether they then can hold a value. */
-  readonly inputs: { readonly key: string; readonly isHeld: (countsDefault: boolean) => boolean }[];
-  readonly parents: Set<Usage>;
+  /** The keys that visible calls outside any task pass to it. */
+  readonly inputs: Set<string>;
+  /** The keys that tasks of other graphs pass to it, and whether they then can hold a value. */
+  readonly handedKeys: {
+    readonly key: string;
+    readonly isHeld: (countsDefault: boolean) => boolean;
+  }[];
+  readonly calls: SubgraphCall[];
+}
+
+export interface SubgraphCall {
+  readonly record: TaskRecord;
+  readonly when: Guard;
+  /** Missing where the graph invokes itself. */
+  readonly answers: Caller["answers"] | undefined;
 }

@@ -1,6 +1,8 @@
+import ts from "typescript";
 import { listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
+import { unwrap } from "../../evaluate/syntax";
 import { argument, type Call, primitive, type Value } from "../../evaluate/values";
 import { isAtLeast } from "../../model/version";
 import { constantOption, writtenArgument } from "../arguments";
@@ -10,6 +12,7 @@ import { Runnable } from "../runnables";
 import { GraphReader } from "../tasks/graph-reader";
 import { StateSource } from "../tasks/incoming-state";
 import { invokeSubgraph } from "../tasks/subgraph";
+import { SubgraphInput } from "../tasks/subgraph-input";
 import type { Blueprint, Usage } from "./blueprint";
 
 const SELF_NESTING = 3;
@@ -17,33 +20,25 @@ const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
 
 export class CompiledGraph extends Runnable {
   override readonly isFinished = true;
-  readonly usage: Usage = {
-    compiled: false,
-    checkpointed: false,
-    interruptBefore: [],
-    interruptAfter: [],
-    inputs: [],
-    parents: new Set(),
-  };
   /** Set once its nodes are first needed. */
   reader: GraphReader | undefined;
   private isTooDeep = false;
+  /** What `withConfig` made of it, where that runs differently. */
+  private copy: CompiledGraph | undefined;
+  private isOnlyCopied = false;
 
   constructor(
     private readonly reading: Reading,
     readonly plan: Blueprint,
     readonly name: string | undefined,
+    readonly usage: Usage = newUsage(),
   ) {
     super();
   }
 
   override member(key: string): Value | undefined {
     if (key === "graph") return this;
-    if (key === "withConfig" && !isAtLeast(this.plan.context.version, [1, 0, 0])) {
-      // The copy that these versions make has lost track of which nodes are deferred.
-      const { nodes } = this.plan;
-      for (const [index, node] of nodes.entries()) nodes[index] = { ...node, defer: false };
-    }
+    if (key === "withConfig") return builtin(({ node }) => this.configured(node));
     if (key === "name" && this.name !== undefined) return primitive(this.name);
     if (!STREAMING.has(key)) return super.member(key);
     return builtin((call) => {
@@ -57,6 +52,12 @@ export class CompiledGraph extends Runnable {
         node: call.node,
       });
     });
+  }
+
+  /** The ways in which it can be run. */
+  get variants(): CompiledGraph[] {
+    const isRun = !this.isOnlyCopied || this.reader !== undefined;
+    return [...(isRun ? [this] : []), ...(this.copy ? [this.copy] : [])];
   }
 
   invoke(call: Call): Value {
@@ -73,16 +74,19 @@ export class CompiledGraph extends Runnable {
     const isOnlyTyped = whole?.kind === "unknown" && whole.cause.kind === "parameter";
     for (const [key, entries] of isOnlyTyped ? [] : input.properties) {
       const isCarried = entries.every(({ source }) => source instanceof StateSource);
-      this.usage.inputs.push({
-        key,
-        isHeld: (countsDefault) => !task || !isCarried || task.mayHold(key, countsDefault),
-      });
+      if (!task) this.usage.inputs.add(key);
+      else
+        this.usage.handedKeys.push({
+          key,
+          isHeld: (countsDefault) => !isCarried || task.mayHold(key, countsDefault),
+        });
     }
     run.mayThrow();
     if (!task) return run.unknown();
-    this.usage.parents.add(task.reader.usage);
     const reader = this.read();
-    if (reader?.graph) return invokeSubgraph(reader, reader.graph, task, input, call);
+    const handed = reader?.graph && new SubgraphInput(reader, reader.graph, input);
+    this.usage.calls.push({ record: task, when: run.fullPath, answers: handed?.answers() });
+    if (handed) return invokeSubgraph(handed, task, call);
     return run.unknown({ kind: "limit", reason: "the graph invokes itself", node: call.node });
   }
 
@@ -115,4 +119,35 @@ export class CompiledGraph extends Runnable {
       );
     });
   }
+
+  /** Before 1.0 the copy loses track of which nodes are deferred. */
+  private configured(call: ts.Node): CompiledGraph {
+    const { reading, plan, name, usage } = this;
+    if (isAtLeast(plan.context.version, [1, 0, 0]) || !plan.nodes.some(({ defer }) => defer))
+      return this;
+    const nodes = plan.nodes.map((node) => ({ ...node, defer: false }));
+    this.isOnlyCopied = isChained(call);
+    return (this.copy ??= new CompiledGraph(reading, { ...plan, nodes }, name, usage));
+  }
+}
+
+function newUsage(): Usage {
+  return {
+    compiled: false,
+    checkpointed: false,
+    interruptBefore: [],
+    interruptAfter: [],
+    inputs: new Set(),
+    handedKeys: [],
+    calls: [],
+  };
+}
+
+/** Whether the method is called on the result of a call, which no variable then holds. */
+function isChained(call: ts.Node): boolean {
+  return (
+    ts.isCallExpression(call) &&
+    ts.isPropertyAccessExpression(call.expression) &&
+    ts.isCallExpression(unwrap(call.expression.expression))
+  );
 }

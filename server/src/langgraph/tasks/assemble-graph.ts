@@ -3,11 +3,11 @@ import { BoundFunction } from "../../evaluate/builtins/functions";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { declaredName, isFunctionNode, isWrapper, spanOf } from "../../evaluate/syntax";
 import { type FunctionNode, type Value } from "../../evaluate/values";
-import type { Fault, Graph, GraphNode, Schema } from "../../model/graph";
+import type { Caller, Fault, Graph, GraphNode, Schema } from "../../model/graph";
 import { anyOf } from "../../model/guard";
 import type { Branch } from "../../model/task";
 import { libraryValue } from "../arguments";
-import type { NodePlan } from "../build/blueprint";
+import type { NodePlan, Usage } from "../build/blueprint";
 import { Builder } from "../build/builder";
 import { CompiledGraph } from "../build/compiled-graph";
 import { syntaxGaps } from "../build/snapshot";
@@ -15,7 +15,6 @@ import { ToolNode } from "../prebuilt/tools";
 import { Lambda } from "../runnables";
 import type { SchemaSpec } from "../state/read-schema";
 import type { GraphReader } from "./graph-reader";
-import { isCheckpointed } from "./presence";
 import type { TaskRecord } from "./task-record";
 
 /** A part of the model that depends on uses which are seen later. */
@@ -71,11 +70,27 @@ export function assembleGraph(reader: GraphReader, branches: readonly Branch[]):
 /** Adds what depends on how the graph is used, once every use has been seen. */
 export function settleGraph({ presence, usage }: GraphReader, graph: Settling<Graph>): void {
   graph.compiled = usage.compiled;
-  graph.checkpointed = isCheckpointed(usage);
-  graph.fields = graph.fields.map((field) => ({
-    ...field,
-    mayStartSet: presence.mayStartSet(field),
-  }));
+  graph.checkpointed = usage.checkpointed;
+  graph.callers = callersOf(usage);
+  graph.fields = graph.fields.map((field) => {
+    const mayStartSet = presence.mayStartSet(field);
+    return { ...field, mayStartSet, isHandedIn: mayStartSet && !presence.mayStartSetAlone(field) };
+  });
+}
+
+function callersOf({ calls }: Usage): Caller[] | undefined {
+  const callers: Caller[] = [];
+  for (const {
+    record: { reader, task },
+    when,
+    answers,
+  } of calls) {
+    if (!answers || !reader.graph) return undefined;
+    // A node that is evaluated a second time, for its model's settings, is no further task.
+    if (reader.graph.tasks.includes(task))
+      callers.push({ graph: reader.graph, task, when, answers });
+  }
+  return callers;
 }
 
 function nodeOf({ run }: GraphReader, { plans, task, errorHandler }: TaskRecord): GraphNode[] {

@@ -1,8 +1,8 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import { anyOf, atomsOf, implies, satisfiable, substitute } from "../../model/guard";
-import { type Task, type Write } from "../../model/task";
+import { atomsOf, satisfiable, substitute } from "../../model/guard";
+import { alwaysWrites, type Task, type Write } from "../../model/task";
 import { spanKey } from "../../model/span";
 import { passes, type Test } from "../../model/term";
 import { memo } from "../../model/memo";
@@ -93,12 +93,17 @@ export class Presence {
     });
   }
 
-  mayStartSet({ name: field, channel }: Field): boolean {
+  mayStartSet(field: Field): boolean {
+    return this.mayStartSetAlone(field) || this.isPassedByParent(field.name);
+  }
+
+  /** As `mayStartSet`, were it no subgraph. */
+  mayStartSetAlone({ name: field, channel }: Field): boolean {
     if (
       this.inputKeys.has(field) &&
       (this.isDeclaredInput() ||
         this.isReadFirst(field) ||
-        this.isPassedIn(field) ||
+        this.usage.inputs.has(field) ||
         this.isTestedForUnwritten(field))
     )
       return true;
@@ -118,18 +123,23 @@ export class Presence {
   mayHold(name: string, task: Task, countsDefault: boolean): boolean {
     const field = this.graph.fields.find((other) => other.name === name);
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
-    if (this.afterWrites(name).has(task) || this.mayStartSet(field)) return true;
-    return this.writersOf(name).length > 0 && this.afterParallelWrites(name).has(task);
+    return this.mayStartSet(field) || this.mayFollowWrite(name, task);
+  }
+
+  /** Whether the task can start in a later step than one that gives the field a new value. */
+  mayFollowWrite(field: string, task: Task): boolean {
+    return (
+      this.writersOf(field).length > 0 &&
+      (this.afterWrites(field).has(task) || this.afterParallelWrites(field).has(task))
+    );
   }
 
   /** Whether some task tests it where no write need have come first, so that the input decides. */
   isTestedUnset(field: string): boolean {
     if (!(this.testsByField ??= testsOfFields(this.graph)).has(field)) return false;
-    const isSetBy = ({ writes, finishes }: Task): boolean =>
-      implies(finishes, anyOf(writes.filter(({ key }) => key === field).map(({ when }) => when)));
     const unset = new Set([this.graph.entry]);
     for (const task of unset) {
-      const sets = isSetBy(task);
+      const sets = alwaysWrites(task, [field]);
       if (task.reads.some((read) => read.field === field && (read.by === "node" || !sets)))
         return true;
       if (!sets) for (const next of this.successors(task)) unset.add(next);
@@ -183,14 +193,14 @@ export class Presence {
     return (
       this.graph.schemas.input !== undefined &&
       !this.graph.prebuilt &&
-      this.usage.parents.size === 0
+      this.usage.calls.length === 0
     );
   }
 
-  private isPassedIn(field: string): boolean {
-    if (this.asking.has(field)) return false;
+  private isPassedByParent(field: string): boolean {
+    if (!this.inputKeys.has(field) || this.asking.has(field)) return false;
     this.asking.add(field);
-    const isPassed = this.usage.inputs.some(
+    const isPassed = this.usage.handedKeys.some(
       ({ key, isHeld }) => key === field && isHeld(!this.defaulted.has(field)),
     );
     this.asking.delete(field);
@@ -205,12 +215,6 @@ export class Presence {
     }
     return distances;
   }
-}
-
-export function isCheckpointed(usage: Usage): boolean {
-  const lineage = new Set([usage]);
-  for (const { parents } of lineage) for (const parent of parents) lineage.add(parent);
-  return [...lineage].some(({ checkpointed }) => checkpointed);
 }
 
 /** The fields that a `Send`'s task branches on, where its payload is a copy of the state. */

@@ -1,22 +1,15 @@
-import { booleanOf } from "../../evaluate/choice";
-import { newObject, ownValue, presence } from "../../evaluate/objects";
-import { Transplant } from "../../evaluate/transplant";
-import {
-  type Call,
-  type Entry,
-  type EntrySource,
-  type ObjectValue,
-  type Symbolic,
-  UNDEFINED,
-  type Value,
-} from "../../evaluate/values";
-import type { Graph } from "../../model/graph";
-import { allOf, and, anyOf, type Guard, implies, not, or, satisfiable } from "../../model/guard";
-import type { Carrier, Edge, Task } from "../../model/task";
-import { memo } from "../../model/memo";
+import { firstOf, identityOf } from "../../evaluate/choice";
+import { newObject, presence } from "../../evaluate/objects";
+import type { Call, Entry, EntrySource, Value } from "../../evaluate/values";
+import { uniqueBy } from "../../model/collections";
+import { type Graph, isComplete } from "../../model/graph";
+import { and, anyOf, type Guard, not, or } from "../../model/guard";
+import type { Carrier, Task } from "../../model/task";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
-import { isFleeting, startsWithValue, StateSource } from "./incoming-state";
+import { isFleeting, StateSource } from "./incoming-state";
+import { SubgraphCourse } from "./subgraph-course";
+import type { SubgraphInput } from "./subgraph-input";
 import type { TaskRecord } from "./task-record";
 
 /** Marks the entries of a subgraph's output. */
@@ -27,39 +20,32 @@ export class SubgraphSource implements EntrySource {
 }
 
 /** The result of `child.invoke(input)` inside a task: every key of its output that holds a value. */
-export function invokeSubgraph(
-  child: GraphReader,
-  graph: Graph,
-  parent: TaskRecord,
-  input: ObjectValue,
-  call: Call,
-): Value {
-  const invocation = new Invocation(child, graph, input);
+export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: Call): Value {
+  const invocation = new Invocation(input.child, input.graph, input);
   invocation.shareEffects(parent, call);
   return invocation.output(parent, call);
 }
 
 class Invocation {
-  private readonly transplants = memo(
-    (_task: Task) => new Transplant(this.child.run, (term) => this.given(term)),
-  );
+  private readonly course: SubgraphCourse;
   /** When it ends with a command for the parent, and so gives no output. */
   private aborts: Guard = false;
-  private reached: ReadonlyMap<Task, Guard> | undefined;
 
   constructor(
     private readonly child: GraphReader,
     private readonly graph: Graph,
-    private readonly input: ObjectValue,
-  ) {}
+    private readonly input: SubgraphInput,
+  ) {
+    this.course = new SubgraphCourse(graph, child.presence, input);
+  }
 
   /** What the subgraph reads of the parent's state, its interrupts, and its commands for the parent. */
   shareEffects(parent: TaskRecord, { run, node }: Call): void {
     const { graph, child } = this;
     for (const read of graph.tasks.flatMap(({ reads }) => reads)) {
-      const source = this.entries(read.field).find(
-        (entry) => entry.source instanceof StateSource,
-      )?.source;
+      const source = this.input
+        .entries(read.field)
+        .find((entry) => entry.source instanceof StateSource)?.source;
       if (source && !read.fromPayload && child.presence.isReadFirst(read.field)) {
         parent.addRead({
           ...read,
@@ -75,12 +61,12 @@ class Invocation {
       parent.noteInterrupt(node);
     for (const { task, toParent } of child.records) {
       for (const { when, value: command } of toParent) {
-        const transplant = this.transplants(task);
+        const transplant = this.input.seenBy(task);
         const [update, goto] = [command.parts.update, command.parts.goto].map(
           (part) => part && { ...part, value: transplant.value(part.value) },
         );
         // It ends the subgraph, and with it the code that called it.
-        const arrives = and(not(this.aborts), and(this.reach(task), transplant.guard(when)));
+        const arrives = and(not(this.aborts), this.course.happens(task, when));
         this.aborts = or(this.aborts, arrives);
         run.under(arrives, () => {
           parent.fromChildren.push({
@@ -92,7 +78,7 @@ class Invocation {
       }
     }
     // In a loop a task can go round first and leave later, which one draw of its guards cannot say.
-    if (this.aborts !== false && !this.canEndWithout(() => false)) run.path = false;
+    if (this.aborts !== false && !this.course.canEndWithout(() => false)) run.path = false;
   }
 
   output(parent: TaskRecord, { run, node }: Call): Value {
@@ -102,7 +88,8 @@ class Invocation {
     const written = new Map(keys.map((key) => [key, this.written(key)]));
     const givesAny = anyOf(
       keys.map(
-        (key) => this.isRefilled(key) || or(written.get(key) ?? false, presence(this.entries(key))),
+        (key) =>
+          this.isRefilled(key) || or(written.get(key) ?? false, presence(this.input.entries(key))),
       ),
     );
     const writesAny = anyOf([...written.values()]);
@@ -113,7 +100,7 @@ class Invocation {
         source: new SubgraphSource({ kind: "subgraph", graph, invoked, changes }),
         via: node,
       };
-      const passed = this.entries(key);
+      const passed = this.input.entries(key);
       // The output is the state after the last step that writes to it, which clears a fleeting input.
       const isGone = isFleeting(child.channelOf(key)) ? writesAny : when;
       const kept: Entry[] = passed.map((entry) => ({
@@ -123,12 +110,12 @@ class Invocation {
       }));
       const isOwn = and(not(when), not(presence(passed)));
       const entries: Entry[] = [
-        { ...common, when, value: this.changedValue(key) },
+        { ...common, when, value: this.constantsOf(key) ?? this.changedValue(key) },
         ...kept,
         {
           ...common,
-          when: this.hasDefault(key) && and(isOwn, givesAny),
-          value: this.freshValue(key),
+          when: this.input.hasDefault(key) && and(isOwn, givesAny),
+          value: this.input.freshValue(key),
         },
       ]
         .map((entry) => ({ ...entry, when: and(entry.when, not(this.aborts)) }))
@@ -136,7 +123,7 @@ class Invocation {
       if (entries.length > 0) output.properties.set(key, entries);
     }
     output.open.push(
-      ...this.input.open
+      ...this.input.object.open
         .filter(({ source }) => source !== parent.reader.unreadFields)
         .map((part) => ({ ...part, node })),
     );
@@ -157,43 +144,33 @@ class Invocation {
     return output;
   }
 
-  private entries(key: string): readonly Entry[] {
-    return (this.child.presence.inputKeys.has(key) && this.input.properties.get(key)) || [];
-  }
-
   /** A Zod 4 default goes into the input, and so counts as written. */
   private isRefilled(key: string): boolean {
     const initial = this.child.fields.get(key)?.spec.initial;
     return initial?.kind === "default" && initial.refills === true;
   }
 
-  private hasDefault(key: string): boolean {
-    return startsWithValue(this.child.fields.get(key)?.spec.initial);
-  }
-
-  /** What a term of the subgraph's state is, where the input decides it. */
-  private given({ holds, path, scope }: Symbolic): Value | undefined {
-    const { run, presence: inner } = this.child;
-    const key = holds ?? path?.[0];
-    if (key === undefined || scope !== "state") return undefined;
-    const isChanged = inner.writersOf(key).length > 0;
-    const entries = this.entries(key);
-    const isOpen = this.input.open.length > 0;
-    if (holds !== undefined)
-      return booleanOf(or(presence(entries), (isChanged || isOpen) && run.chance()));
-    if (isChanged || isOpen || !this.child.keepsNewest(key)) return undefined;
-    return ownValue(run, entries, () => (this.hasDefault(key) ? this.freshValue(key) : UNDEFINED));
-  }
-
-  private freshValue(key: string, parts?: readonly Value[]): Value {
-    return {
-      ...this.child.run.unknown(undefined, this.child.fields.get(key)?.spec.shape, key),
-      parts,
-    };
-  }
-
   private handedBack(key: string, value: Value): Value {
-    return this.child.keepsNewest(key) ? value : this.freshValue(key, [value]);
+    return this.child.keepsNewest(key) ? value : this.input.freshValue(key, [value]);
+  }
+
+  /** One of the constants that its nodes write to the key, if they write nothing else. */
+  private constantsOf(key: string): Value | undefined {
+    const { run, records, state } = this.child;
+    if (this.child.channelOf(key)?.class !== "LastValue" || !isComplete(this.graph))
+      return undefined;
+    const values = records
+      .flatMap(({ updates }) => updates.filter((update) => update.key === key))
+      .flatMap(({ entry: { value } }) =>
+        value.kind === "choice" ? value.options.map((it) => it.value) : value,
+      )
+      .filter((value) => value.kind !== "unknown" || value.term !== state.valueOf(key)?.term);
+    const [first, ...others] = uniqueBy(values, identityOf);
+    if (!first || values.some(({ kind }) => kind !== "primitive")) return undefined;
+    return firstOf(
+      others.map((value) => ({ when: run.chance(), value })),
+      first,
+    );
   }
 
   private changedValue(key: string): Value {
@@ -204,9 +181,9 @@ class Invocation {
     const keepsInput = writes.some(({ value }) =>
       child.keepsNewest(key) ? value.includesCurrent : !value.overwrite,
     );
-    return this.freshValue(
+    return this.input.freshValue(
       key,
-      keepsInput ? this.entries(key).map(({ value }) => value) : undefined,
+      keepsInput ? this.input.entries(key).map(({ value }) => value) : undefined,
     );
   }
 
@@ -218,96 +195,10 @@ class Invocation {
         (write) => write.key === key && !this.child.presence.isEcho(write),
       );
       const isCleared =
-        own.length > 0 && isFleeting(this.child.channelOf(key)) && this.leadsToOutput(task);
+        own.length > 0 && isFleeting(this.child.channelOf(key)) && this.course.leadsToOutput(task);
       return and(anyOf(own.map(({ when }) => when)), not(isCleared));
     };
-    if (!this.canEndWithout(writing)) return true;
-    return anyOf(
-      writers.map((task) => and(this.reach(task), this.transplants(task).guard(writing(task)))),
-    );
-  }
-
-  /** When the task starts one that always writes to the output. */
-  private leadsToOutput({ routes }: Task): Guard {
-    const { output, state } = this.graph.schemas;
-    const { keys } = output ?? state;
-    const writesOutput = ({ writes, finishes }: Task): boolean =>
-      implies(
-        finishes,
-        anyOf(writes.filter(({ key }) => keys.includes(key)).map(({ when }) => when)),
-      );
-    const onward = routes.filter(
-      (route) =>
-        route.kind !== "join" &&
-        this.child.presence.successors({ routes: [route] }).some(writesOutput),
-    );
-    return anyOf(onward.map(({ when }) => when));
-  }
-
-  /** Whether a run can come to its end with no task doing this. */
-  private canEndWithout(does: (task: Task) => Guard): boolean {
-    const { graph, child } = this;
-    const avoiding = new Set<Task>();
-    const leadsOnToIt = (task: Task): Guard =>
-      anyOf(
-        task.routes
-          .filter(
-            (route) =>
-              route.kind !== "join" &&
-              child.presence.successors({ routes: [route] }).some((next) => !avoiding.has(next)),
-          )
-          .map(({ when }) => when),
-      );
-    for (let isGrowing = true; isGrowing && !avoiding.has(graph.entry);) {
-      const before = avoiding.size;
-      for (const task of graph.tasks.toReversed()) {
-        if (
-          !avoiding.has(task) &&
-          satisfiable(and(task.finishes, not(or(does(task), leadsOnToIt(task)))))
-        )
-          avoiding.add(task);
-      }
-      isGrowing = avoiding.size > before;
-    }
-    return avoiding.has(graph.entry);
-  }
-
-  /** When a task of the subgraph runs at all, in the terms of the invoking task. */
-  private reach(task: Task): Guard {
-    return (this.reached ??= this.reachAll()).get(task) ?? false;
-  }
-
-  private reachAll(): Map<Task, Guard> {
-    const reached = new Map<Task, Guard>([[this.graph.entry, true]]);
-    const arrivals = memo((_edge: Edge) => new Map<string, Guard>());
-    const pending = new Set([this.graph.entry]);
-    const routesOf = memo((task: Task) =>
-      task.routes.map((route) => ({ route, when: this.transplants(task).guard(route.when) })),
-    );
-    for (const task of pending) {
-      pending.delete(task);
-      for (const { route, when } of routesOf(task)) {
-        let taken = and(reached.get(task) ?? false, when);
-        if (route.kind === "join" && route.edge) {
-          const arrived = arrivals(route.edge);
-          arrived.set(task.node, or(arrived.get(task.node) ?? false, taken));
-          const all = allOf(route.edge.from.map(({ name }) => arrived.get(name) ?? false));
-          // Members on exclusive routes can still meet, in different turns of a loop.
-          taken = satisfiable(all)
-            ? all
-            : route.edge.from.every(({ name }) => arrived.has(name)) && this.hasLoop() && taken;
-        }
-        for (const next of this.child.presence.successors({ routes: [route] })) {
-          const before = reached.get(next) ?? false;
-          reached.set(next, or(before, taken));
-          if (reached.get(next) !== before) pending.add(next);
-        }
-      }
-    }
-    return reached;
-  }
-
-  private hasLoop(): boolean {
-    return this.graph.tasks.some((task) => this.child.presence.leadsBackTo(task));
+    if (!this.course.canEndWithout(writing)) return true;
+    return anyOf(writers.map((task) => this.course.happens(task, writing(task))));
   }
 }
