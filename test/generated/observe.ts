@@ -26,15 +26,21 @@ export interface Effort {
   readonly searchRuns?: number;
 }
 
-const RUNS_ON_A_THREAD = 3;
-/** Branches of unequal length can take this many turns of their loops to meet. */
-const LONG_LOOPS = 10;
+/** How often loops may turn in all, and how many runs share a checkpointed thread. */
+interface Length {
+  readonly laps: number;
+  readonly runsOnAThread: number;
+}
+
+const SHORT: Length = { laps: 3, runsOnAThread: 3 };
+/** Unequal branches can take many turns to meet, and a join several runs to fill. */
+const LONG: Length = { laps: 10, runsOnAThread: 5 };
 
 export async function observe(program: Program, effort: Effort = {}): Promise<Observation> {
   const { runs: least = 24, wanted = [], searchRuns = 1500 } = effort;
   const { plan } = program;
   const errors: Error[] = [];
-  const root = trial(program, "main", errors);
+  const root = trial(program, "main", errors, SHORT);
   const missing = (found: Set<string>[]) =>
     wanted.filter((it) => !found.some((set) => set.has(it)));
   let runs = 0;
@@ -44,8 +50,8 @@ export async function observe(program: Program, effort: Effort = {}): Promise<Ob
   const suspects = children.filter(({ name }) =>
     missing([root.conflicts]).some((conflict) => conflict.startsWith(`${name}.`)),
   );
-  const inParent = [root, trial(program, "main", errors, LONG_LOOPS)];
-  const alone = suspects.map(({ name }) => trial(program, name, errors, LONG_LOOPS));
+  const inParent = [root, trial(program, "main", errors, LONG)];
+  const alone = suspects.map(({ name }) => trial(program, name, errors, LONG));
   const trials = [...inParent, ...alone];
   while (runs < least + searchRuns && missing(trials.map((it) => it.conflicts)).length > 0) {
     const open = trials.filter((it) => !it.isOver());
@@ -68,9 +74,9 @@ export function conflictName(plan: Plan, graphNodes: readonly string[], field: s
 }
 
 /** Runs one graph of a program again and again, with new decisions each time. */
-function trial(program: Program, name: string, errors: Error[], mostLaps?: number) {
+function trial(program: Program, name: string, errors: Error[], length: Length) {
   const { plan } = program;
-  const explorer = new Explorer(seededRandom(name), plan.version, mostLaps);
+  const explorer = new Explorer(seededRandom(name), plan.version, length.laps);
   const conflicts = new Set<string>();
   const files = { ...program.files, "driver.ts": driverCode(program, name) };
   let threads = 0;
@@ -79,7 +85,7 @@ function trial(program: Program, name: string, errors: Error[], mostLaps?: numbe
     // Loading makes decisions too.
     const driver = load(files, { ...plan, entry: "driver.ts", globals: explorer.globals });
     const config = { configurable: { thread_id: `${++threads}` }, recursionLimit: 100 };
-    const count = plan.checkpointed && name === "main" ? RUNS_ON_A_THREAD : 1;
+    const count = plan.checkpointed && name === "main" ? length.runsOnAThread : 1;
     for (let run = 0; run < count; run++) await driver.run(config);
   }
 

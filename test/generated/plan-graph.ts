@@ -107,13 +107,13 @@ function planBody(
   const back = loopOf(slot, slots, "goto");
   if (back) first.push({ when: back.when, value: planResult(result, back.value, setting) });
   // A task that a `Send` starts may have no `items` to read.
-  const readable = ["mode", "urgent", "score", ...(setting.isRoot ? ["route"] : [])];
+  const readable = ["mode", "urgent", "score", "route"];
   return localised({ cases: [...first, ...cases], otherwise }, slot.name, readable);
 }
 
 function planResult(sketch: NodeSketch["result"], goto: Target[], setting: Setting): Result {
   const writes = planWrites(sketch.writes, setting);
-  if (sketch.route && setting.isRoot) writes.push({ field: "route", value: sketch.route });
+  if (sketch.route) writes.push({ field: "route", value: sketch.route });
   const toParent = Boolean(sketch.toParent) && !setting.isRoot && goto.length === 0;
   const alsoWrites = toParent ? [] : planWrites(sketch.alsoWrites ?? [], setting);
   return { spread: sketch.spread, writes, alsoWrites, goto, toParent };
@@ -136,7 +136,7 @@ function accepts(field: FieldPlan, value: Write["value"], setting: Setting): boo
 }
 
 function routed(exits: Exits, name: string, setting: Setting): Exits {
-  const readable = ["mode", "urgent", "score", ...(setting.isRoot ? ["route", "items"] : [])];
+  const readable = ["mode", "urgent", "score", "route", ...(setting.isRoot ? ["items"] : [])];
   return localised(exits, `${setting.name} after ${name}`, readable);
 }
 

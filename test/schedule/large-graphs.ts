@@ -93,11 +93,12 @@ export function tangle(count: number): string {
           state.flag${i} && state.flag${other(i)} ? "${name}Then${i}" : END);`,
     );
   return program(
-    each(count, (i) => `flag${i}: Annotation<boolean>,`),
+    each(count, (i) => `flag${i}: Annotation<boolean>,`) + "shared: Annotation<string>,",
     `g.addNode("first", () => ({ out: "" })).addNode("twin", () => ({ out: "" }))
       .addEdge(START, "first").addEdge(START, "twin")
       .addNode("middle", () => ({}), { defer: true })
-      .addNode("last", () => ({ late: "" }), { defer: true })
+      .addNode("last", () => ({ late: "", shared: "" }), { defer: true })
+      .addNode("beside", () => ({ shared: "" }), { defer: true }).addEdge("middle", "beside")
       .addNode("after", () => ({ late: "" })).addEdge("last", "after");
     ${layer("a", "first", "middle", (i) => (i * 37 + 11) % count)}
     ${layer("b", "middle", "last", (i) => (i * 53 + 29) % count)}`,

@@ -45,11 +45,11 @@ test("nodes with 60 independent conditions", () => {
   expect(verdicts(conditions(60))).toEqual(["error concurrent-write own0 by 2"]);
 });
 
-test("a search past its limit gives a warning that says so, and loses no other finding", () => {
+test("a search past its limit warns of what no run is ruled out for, and loses no other finding", () => {
   const conflicts = workspaceOf(tangle(200)).findings;
   expect(conflicts.map(({ severity, fields }) => [severity, ...fields])).toEqual([
     ["error", "out"],
-    ["warning", "late"],
+    ["warning", "shared"],
   ]);
   expect(conflicts[1]?.message).toContain("reached its limit, so this is not confirmed");
 });

@@ -31,8 +31,9 @@ export const collisionsOf = weakMemo((graph: Graph): readonly Collision[] =>
 
 /**
  * The shape of the graph rules out most writes at no cost, and one search decides on all the rest.
- * If that is too large, each pair gets a search of only the tasks that can affect it. With
- * `guessing`, collisions count that need a guessed route or a value from unknown code.
+ * If that is too large, a loose search rules out more, and each pair that is left gets a search of
+ * only the tasks that can affect it. With `guessing`, collisions count that need a guessed route or
+ * a value from unknown code.
  */
 export function findCollisions(
   graph: Graph,
@@ -49,8 +50,9 @@ export function findCollisions(
   if (confirm(topology, cases, { guessing, wholeSteps: true, budget: budgetFor(guessing) })) {
     return cases.flatMap((one) => confirmed(one) ?? []);
   }
+  const left = withoutImpossible(topology, cases, guessing);
   const budget = budgetFor(guessing);
-  return cases.flatMap((one) => {
+  return left.flatMap((one) => {
     const undecided = confirmByPairs(topology, one, { guessing, wholeSteps: false, budget });
     return confirmed(one) ?? unconfirmed(one.evidence.contest, undecided) ?? [];
   });
@@ -72,6 +74,20 @@ function meetsItself(own: readonly VertexWrite[]): boolean {
     own.some(({ write }) => satisfiable(write.twice)) ||
     (own.length > 1 && satisfiable(atLeastTwo(own.map(({ write }) => write.when))));
   return withinLimits(repeats) ?? true;
+}
+
+/** Drops the suspects that meet no other even where every condition can go either way. */
+function withoutImpossible(topology: Topology, cases: Case[], guessing: boolean): Case[] {
+  const loose = memo(({ suspects, evidence }: Case): Case => ({
+    suspects,
+    evidence: new Evidence(evidence.contest),
+  }));
+  const options = { guessing, wholeSteps: false, loosely: true, budget: budgetFor(guessing) };
+  if (!confirm(topology, cases.map(loose), options)) return cases;
+  return cases.map((one) => ({
+    ...one,
+    suspects: one.suspects.filter((made) => loose(one).evidence.has(made)),
+  }));
 }
 
 /** Returns the writes of the pairs on which no search could decide. */

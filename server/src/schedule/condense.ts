@@ -41,6 +41,12 @@ export function condense(guards: readonly Guard[], finishes: Guard): Condensed {
   };
 }
 
+/** Each guard as a condition of its own, which allows all that the task can do and more. */
+export function loosen(guards: readonly Guard[], finishes: Guard): Condensed {
+  const draw = (): Guard => tested({ scope: "task", text: "", fields: [] });
+  return { guards: new Map(guards.map((guard) => [guard, draw()])), finishes: finishes !== false };
+}
+
 function outcomesOf(guards: readonly Guard[]): Outcome[] | undefined {
   let outcomes: Outcome[] = [{ when: true, holding: [] }];
   for (const guard of guards) {

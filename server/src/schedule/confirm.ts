@@ -21,6 +21,7 @@ export interface ConfirmOptions {
   readonly guessing: boolean;
   /** Also simulate the tasks that cannot affect the suspects, so that a run shows all its tasks. */
   readonly wholeSteps: boolean;
+  readonly loosely?: boolean;
   readonly budget: Budget;
 }
 
@@ -96,8 +97,8 @@ function focusOn(
   const holding = cases.flatMap(({ evidence: { contest } }) =>
     contest.needsValue ? [contest.key] : [],
   );
-  const { guessing, wholeSteps } = options;
-  return { watched, holding, guessing, acrossInvokes: true, fromCallers: wholeSteps };
+  const { guessing, wholeSteps, loosely } = options;
+  return { watched, holding, guessing, loosely, acrossInvokes: true, fromCallers: wholeSteps };
 }
 
 /** Takes out of `open` each case about which there is no more to learn. */

@@ -1,6 +1,6 @@
 import { atomsOf, type Guard } from "../model/guard";
 import type { Term } from "../model/term";
-import { condense, type Condensed } from "./condense";
+import { condense, type Condensed, loosen } from "./condense";
 import type { Link, Topology, Vertex } from "./topology";
 
 /** What a search is to tell about. */
@@ -15,6 +15,8 @@ export interface Focus {
   readonly acrossInvokes?: boolean;
   /** Start a subgraph with a key that only its callers pass just in the states that they pass it in. */
   readonly fromCallers?: boolean;
+  /** Let every condition go either way on its own: far cheaper, but it shows runs that cannot be. */
+  readonly loosely?: boolean;
 }
 
 /** The part of a graph that can affect a focus. Nothing outside it needs to be simulated. */
@@ -37,7 +39,7 @@ export interface Part extends Condensed {
 const MOST_COPIES = 8;
 
 export function sliceFor(topology: Topology, focus: Focus): Slice {
-  const closure = new Closure(topology, focus.guessing ?? false);
+  const closure = new Closure(topology, focus);
   closure.include(topology.entry);
   for (const field of focus.holding ?? []) closure.track(field);
   for (const [vertex, guards] of focus.watched) closure.watch(vertex, guards);
@@ -72,7 +74,7 @@ class Closure {
 
   constructor(
     private readonly topology: Topology,
-    private readonly guessing: boolean,
+    private readonly focus: Focus,
   ) {}
 
   include(vertex: Vertex): { links: Link[]; guards: Set<Guard> } {
@@ -113,7 +115,8 @@ class Closure {
       for (let work = this.pending.pop(); work; work = this.pending.pop()) work();
       for (const vertex of this.changed) {
         const { links, guards } = this.include(vertex);
-        const part = { links, ...condense([...guards], vertex.task.finishes) };
+        const restate = this.focus.loosely ? loosen : condense;
+        const part = { links, ...restate([...guards], vertex.task.finishes) };
         parts.set(vertex, part);
         for (const { term } of guardsOf(part).flatMap(atomsOf)) {
           for (const field of fieldsUnder(term)) this.track(field);
@@ -126,7 +129,7 @@ class Closure {
 
   private includeCauses(vertex: Vertex): void {
     for (const link of vertex.incoming) {
-      if (link.route.guessed && !this.guessing) continue;
+      if (link.route.guessed && !this.focus.guessing) continue;
       this.include(link.from).links.push(link);
       this.watch(link.from, [link.when, link.route.send?.twice ?? false]);
     }
@@ -163,7 +166,7 @@ function copiesNeeded(
   }
   // Three `Overwrite`s conflict on an empty field, where two do not.
   const fewest = focus.holding?.length ? 3 : 2;
-  return Math.max(fewest, Math.min(2 + helpers, 1 + ways, MOST_COPIES));
+  return focus.loosely ? fewest : Math.max(fewest, Math.min(2 + helpers, 1 + ways, MOST_COPIES));
 }
 
 function hasDraws(guard: Guard): boolean {

@@ -5,11 +5,14 @@ import type { Route, Task } from "../../model/task";
 
 type Successors = (task: Pick<Task, "routes">) => Task[];
 
-/**
- * For each task, those on parallel branches that can run in the step after it. It walks both
- * branches of every fork in step, and lets a deferred node or a join's target wait any time.
- */
-export function parallelFollowers(graph: Graph, successors: Successors): (task: Task) => Task[] {
+/** For each task, those on parallel branches that can run in its step, and in the step after it. */
+export interface Parallels {
+  readonly beside: (task: Task) => ReadonlySet<Task>;
+  readonly followers: (task: Task) => Task[];
+}
+
+/** Walks both branches of every fork in step, and lets a deferred node or a join's target wait any time. */
+export function parallelsIn(graph: Graph, successors: Successors): Parallels {
   const waits = new Set([
     ...graph.nodes.filter(({ defer }) => defer).map(({ name }) => name),
     ...graph.edges.filter(({ join }) => join).map(({ to }) => to.name),
@@ -38,7 +41,7 @@ export function parallelFollowers(graph: Graph, successors: Successors): (task: 
     }
   }
   for (const [left, right] of pairs) pairUp(next(left), next(right));
-  return (task) => [...beside(task)].flatMap(next);
+  return { beside, followers: (task) => [...beside(task)].flatMap(next) };
 }
 
 function startTogether(one: Route, other: Route): boolean {

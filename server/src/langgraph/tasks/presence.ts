@@ -8,7 +8,7 @@ import { passes, type Test } from "../../model/term";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
 import { isFleeting, startsWithValue } from "./incoming-state";
-import { parallelFollowers } from "./overtaking";
+import { type Parallels, parallelsIn } from "./overtaking";
 
 /** Which fields can hold a value, and from when on. */
 export class Presence {
@@ -20,12 +20,13 @@ export class Presence {
   private readonly afterWrites = memo((field: string) =>
     this.distances(this.writersOf(field).flatMap((task) => this.successors(task))),
   );
-  private readonly afterParallelWrites = memo((field: string) =>
-    this.distances(this.writersOf(field).flatMap((task) => this.followersOf(task))),
+  private readonly afterTask = memo((task: Task) => this.distances(this.successors(task)));
+  private readonly afterParallelTask = memo((task: Task) =>
+    this.distances(this.parallels.followers(task)),
   );
-  private followers: ((task: Task) => Task[]) | undefined;
+  private knownParallels: Parallels | undefined;
   private testsByField: ReadonlyMap<string, readonly Test[]> | undefined;
-  private depths: ReadonlyMap<Task, number> | undefined;
+  private knownDepths: ReadonlyMap<Task, number> | undefined;
   private readonly asking = new Set<string>();
 
   constructor(
@@ -66,6 +67,11 @@ export class Presence {
     return this.writers.get(field) ?? [];
   }
 
+  /** The earliest step of each task that can run, were no node to wait. */
+  get depths(): ReadonlyMap<Task, number> {
+    return (this.knownDepths ??= this.distances([this.graph.entry]));
+  }
+
   successors({ routes }: Pick<Task, "routes">): Task[] {
     return routes.flatMap(
       ({ send, to, unmapped }) =>
@@ -74,7 +80,29 @@ export class Presence {
   }
 
   leadsBackTo(task: Task): boolean {
-    return this.distances(this.successors(task)).has(task);
+    return this.afterTask(task).has(task);
+  }
+
+  /** How many tasks it leads to, itself included. Higher than for any that cannot lead back to it. */
+  countFrom(task: Task): number {
+    return this.afterTask(task).size + (this.leadsBackTo(task) ? 0 : 1);
+  }
+
+  /** Whether `earlier` can run in a step before one in which `later` runs, which is `step` at most. */
+  mayPrecede(earlier: Task, later: Task, step = Infinity): boolean {
+    return (
+      (this.depths.get(earlier) ?? Infinity) < step &&
+      (this.afterTask(earlier).has(later) || this.afterParallelTask(earlier).has(later))
+    );
+  }
+
+  /** Whether every run of `earlier` comes in a step before any of `later`. */
+  outlasts(later: Task, earlier: Task): boolean {
+    return (
+      this.afterTask(earlier).has(later) &&
+      !this.mayPrecede(later, earlier) &&
+      !this.parallels.beside(later).has(earlier)
+    );
   }
 
   /** Whether some task reads it before any can have written it, which shows that it is input. */
@@ -82,7 +110,7 @@ export class Presence {
     const writers = this.writersOf(field);
     const readers = this.readers.get(field) ?? [];
     if (writers.length === 0 || readers.length === 0) return readers.length > 0;
-    const depths = (this.depths ??= this.distances([this.graph.entry]));
+    const { depths } = this;
     const firstWrite = Math.min(...writers.map((task) => depths.get(task) ?? Infinity));
     return readers.some((reader) => {
       if (!depths.has(reader)) return false;
@@ -123,14 +151,9 @@ export class Presence {
   mayHold(name: string, task: Task, countsDefault: boolean): boolean {
     const field = this.graph.fields.find((other) => other.name === name);
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
-    return this.mayStartSet(field) || this.mayFollowWrite(name, task);
-  }
-
-  /** Whether the task can start in a later step than one that gives the field a new value. */
-  mayFollowWrite(field: string, task: Task): boolean {
     return (
-      this.writersOf(field).length > 0 &&
-      (this.afterWrites(field).has(task) || this.afterParallelWrites(field).has(task))
+      this.mayStartSet(field) ||
+      this.writersOf(name).some((writer) => this.mayPrecede(writer, task))
     );
   }
 
@@ -179,13 +202,12 @@ export class Presence {
       task.node !== reader.node && task.reads.some(({ span }) => tests.has(spanKey(span)));
     const writers = this.writersOf(field);
     if (![...writers, ...this.afterWrites(field).keys()].some(isShared)) return false;
-    const later = this.distances(this.followersOf(reader));
+    const later = this.afterParallelTask(reader);
     return writers.some((writer) => later.has(writer));
   }
 
-  private followersOf(task: Task): Task[] {
-    this.followers ??= parallelFollowers(this.graph, (other) => this.successors(other));
-    return this.followers(task);
+  private get parallels(): Parallels {
+    return (this.knownParallels ??= parallelsIn(this.graph, (task) => this.successors(task)));
   }
 
   /** A prebuilt's input schema is the library's, and a subgraph gets only what its parent holds. */

@@ -1,24 +1,42 @@
+import type { Transplant } from "../../evaluate/transplant";
 import type { Graph } from "../../model/graph";
 import { allOf, and, anyOf, type Guard, not, or, satisfiable } from "../../model/guard";
 import { memo } from "../../model/memo";
-import { alwaysWrites, type Edge, type Task } from "../../model/task";
+import { alwaysWrites, type Edge, type Route, type Task } from "../../model/task";
 import type { Presence } from "./presence";
-import type { SubgraphInput } from "./subgraph-input";
+
+/** One run of a task, which makes its own decisions. */
+export interface Turn {
+  readonly task: Task;
+  /** `Infinity` where it is not known. */
+  readonly step: number;
+}
 
 /** Which tasks of a subgraph run in one call of it. */
 export class SubgraphCourse {
-  private reached: ReadonlyMap<Task, Guard> | undefined;
+  /** Its run in its earliest step, and one that stands for all others. */
+  private readonly turnsOf = memo((task: Task): readonly [Turn, Turn] => [
+    { task, step: this.presence.depths.get(task) ?? Infinity },
+    { task, step: Infinity },
+  ]);
+  private readonly transplantOf = memo((turn: Turn) => this.newTransplant(turn));
+  private reached: ReadonlyMap<Turn, Guard> | undefined;
 
   constructor(
     private readonly graph: Graph,
     private readonly presence: Presence,
-    private readonly input: SubgraphInput,
+    private readonly newTransplant: (turn: Turn) => Transplant,
   ) {}
 
-  /** When the task runs at all and its guard holds, in the terms of the calling task. */
-  happens(task: Task, guard: Guard): Guard {
-    const runs = (this.reached ??= this.reachAll()).get(task) ?? false;
-    return and(runs, this.input.seenBy(task).guard(guard));
+  /** When the task runs and its guard holds, in the terms of the calling task, for each turn of it. */
+  occasions(task: Task, guard: Guard): { when: Guard; transplant: Transplant }[] {
+    const reached = this.reached ?? this.reachAll();
+    return this.turnsOf(task).flatMap((turn) => {
+      const runs = reached.get(turn);
+      if (!runs) return [];
+      const transplant = this.transplantOf(turn);
+      return { when: and(runs, transplant.guard(guard)), transplant };
+    });
   }
 
   /** When the task starts one that always writes to the output. */
@@ -52,17 +70,20 @@ export class SubgraphCourse {
     return anyOf(onward.map(({ when }) => when));
   }
 
-  private reachAll(): Map<Task, Guard> {
-    const reached = new Map<Task, Guard>([[this.graph.entry, true]]);
+  /** Takes tasks after all that can lead to them, since a turn's state depends on earlier turns. */
+  private reachAll(): Map<Turn, Guard> {
+    const [start] = this.turnsOf(this.graph.entry);
+    const reached = (this.reached = new Map<Turn, Guard>([[start, true]]));
     const arrivals = memo((_edge: Edge) => new Map<string, Guard>());
-    const pending = new Set([this.graph.entry]);
-    const routesOf = memo((task: Task) =>
-      task.routes.map((route) => ({ route, when: this.input.seenBy(task).guard(route.when) })),
+    const pending = new Set([start]);
+    const routesOf = memo((turn: Turn) =>
+      turn.task.routes.map((route) => ({ route, when: this.transplantOf(turn).guard(route.when) })),
     );
-    for (const task of pending) {
-      pending.delete(task);
-      for (const { route, when } of routesOf(task)) {
-        let taken = and(reached.get(task) ?? false, when);
+    for (let turn = this.earliest(pending); turn; turn = this.earliest(pending)) {
+      pending.delete(turn);
+      const { task } = turn;
+      for (const { route, when } of routesOf(turn)) {
+        let taken = and(reached.get(turn) ?? false, when);
         if (route.kind === "join" && route.edge) {
           const arrived = arrivals(route.edge);
           arrived.set(task.node, or(arrived.get(task.node) ?? false, taken));
@@ -72,7 +93,7 @@ export class SubgraphCourse {
             ? all
             : route.edge.from.every(({ name }) => arrived.has(name)) && this.hasLoop() && taken;
         }
-        for (const next of this.presence.successors({ routes: [route] })) {
+        for (const next of this.turnsAfter(turn, route)) {
           const before = reached.get(next) ?? false;
           reached.set(next, or(before, taken));
           if (reached.get(next) !== before) pending.add(next);
@@ -80,6 +101,20 @@ export class SubgraphCourse {
       }
     }
     return reached;
+  }
+
+  private earliest(turns: ReadonlySet<Turn>): Turn | undefined {
+    const ahead = ({ task }: Turn): number => this.presence.countFrom(task);
+    return [...turns].toSorted((left, right) => ahead(right) - ahead(left))[0];
+  }
+
+  private turnsAfter({ step }: Turn, route: Route): Turn[] {
+    const isDeferred = this.graph.nodes.some(({ name, defer }) => defer && name === route.to);
+    const waits = route.kind === "join" || (isDeferred && !route.send);
+    return this.presence.successors({ routes: [route] }).map((task) => {
+      const [first, later] = this.turnsOf(task);
+      return !waits && first.step === step + 1 ? first : later;
+    });
   }
 
   private hasLoop(): boolean {

@@ -11,18 +11,11 @@ import {
 import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import { type Atom, atomsOf, type Guard, or, originalOf, tested } from "../../model/guard";
-import { memo } from "../../model/memo";
-import type { Task } from "../../model/task";
 import type { GraphReader } from "./graph-reader";
 import { startsWithValue } from "./incoming-state";
 
 /** What one call hands a subgraph, and what that tells about the state inside it. */
 export class SubgraphInput {
-  /** Restates the guards and values of one of its tasks in the terms of the calling task. */
-  readonly seenBy = memo(
-    (task: Task) => new Transplant(this.child.run, (term) => this.given(term, task)),
-  );
-
   constructor(
     readonly child: GraphReader,
     readonly graph: Graph,
@@ -52,7 +45,7 @@ export class SubgraphInput {
       ),
     );
     const atoms = unique(guards.flatMap(atomsOf).map(originalOf));
-    const atStart = this.seenBy(this.graph.entry);
+    const atStart = new Transplant(this.child.run, (term) => this.atStart(term));
     return new Map(
       atoms
         .filter(({ term }) => term.scope !== "task")
@@ -60,18 +53,18 @@ export class SubgraphInput {
     );
   }
 
-  /** What a term of the subgraph's state is when the task starts, where the input decides it. */
-  private given({ holds, path, scope }: Symbolic, task: Task): Value | undefined {
-    const { run, presence: inner } = this.child;
-    const key = holds ?? path?.[0];
-    if (key === undefined || scope !== "state") return undefined;
-    const isUndecided = inner.mayFollowWrite(key, task) || this.object.open.length > 0;
-    const entries = this.entries(key);
-    if (holds !== undefined) {
-      const mayBeSet = isUndecided || this.hasDefault(key);
-      return booleanOf(or(presence(entries), mayBeSet && run.chance()));
-    }
-    if (isUndecided || !this.child.keepsNewest(key)) return undefined;
-    return ownValue(run, entries, () => (this.hasDefault(key) ? this.freshValue(key) : UNDEFINED));
+  holds(key: string): Guard {
+    const mayBeSet = this.object.open.length > 0 || this.hasDefault(key);
+    return or(presence(this.entries(key)), mayBeSet && this.child.run.chance());
+  }
+
+  /** What a term of the subgraph's state is before its first step, where the input decides it. */
+  atStart({ holds, path, scope }: Symbolic): Value | undefined {
+    if (holds !== undefined) return booleanOf(this.holds(holds));
+    const key = scope === "state" ? path?.[0] : undefined;
+    if (key === undefined || this.object.open.length > 0 || !this.child.keepsNewest(key))
+      return undefined;
+    const unset = (): Value => (this.hasDefault(key) ? this.freshValue(key) : UNDEFINED);
+    return ownValue(this.child.run, this.entries(key), unset);
   }
 }

@@ -1,15 +1,14 @@
-import { firstOf, identityOf } from "../../evaluate/choice";
 import { newObject, presence } from "../../evaluate/objects";
 import type { Call, Entry, EntrySource, Value } from "../../evaluate/values";
-import { uniqueBy } from "../../model/collections";
-import { type Graph, isComplete } from "../../model/graph";
+import type { Graph } from "../../model/graph";
 import { and, anyOf, type Guard, not, or } from "../../model/guard";
 import type { Carrier, Task } from "../../model/task";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
 import { isFleeting, StateSource } from "./incoming-state";
-import { SubgraphCourse } from "./subgraph-course";
+import type { SubgraphCourse } from "./subgraph-course";
 import type { SubgraphInput } from "./subgraph-input";
+import { SubgraphState } from "./subgraph-state";
 import type { TaskRecord } from "./task-record";
 
 /** Marks the entries of a subgraph's output. */
@@ -23,10 +22,12 @@ export class SubgraphSource implements EntrySource {
 export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: Call): Value {
   const invocation = new Invocation(input.child, input.graph, input);
   invocation.shareEffects(parent, call);
+  invocation.handUpCommands(parent, call);
   return invocation.output(parent, call);
 }
 
 class Invocation {
+  private readonly state: SubgraphState;
   private readonly course: SubgraphCourse;
   /** When it ends with a command for the parent, and so gives no output. */
   private aborts: Guard = false;
@@ -36,10 +37,11 @@ class Invocation {
     private readonly graph: Graph,
     private readonly input: SubgraphInput,
   ) {
-    this.course = new SubgraphCourse(graph, child.presence, input);
+    this.state = new SubgraphState(input);
+    this.course = this.state.course;
   }
 
-  /** What the subgraph reads of the parent's state, its interrupts, and its commands for the parent. */
+  /** What the subgraph reads of the parent's state, and its interrupts. */
   shareEffects(parent: TaskRecord, { run, node }: Call): void {
     const { graph, child } = this;
     for (const read of graph.tasks.flatMap(({ reads }) => reads)) {
@@ -59,23 +61,28 @@ class Invocation {
     const pauses = graph.interruptBefore.length + graph.interruptAfter.length > 0;
     if (pauses || graph.tasks.some(({ interrupts }) => interrupts.length > 0))
       parent.noteInterrupt(node);
-    for (const { task, toParent } of child.records) {
-      for (const { when, value: command } of toParent) {
-        const transplant = this.input.seenBy(task);
-        const [update, goto] = [command.parts.update, command.parts.goto].map(
-          (part) => part && { ...part, value: transplant.value(part.value) },
-        );
-        // It ends the subgraph, and with it the code that called it.
-        const arrives = and(not(this.aborts), this.course.happens(task, when));
-        this.aborts = or(this.aborts, arrives);
-        run.under(arrives, () => {
-          parent.fromChildren.push({
-            when: run.fullPath,
-            value: new Command({ ...command.parts, update, goto, graph: undefined }),
-          });
-          run.path = false;
+  }
+
+  /** A command for the parent ends the subgraph, and with it the code that called it. */
+  handUpCommands(parent: TaskRecord, { run }: Call): void {
+    const commands = this.child.records.flatMap(({ task, toParent }) =>
+      toParent.flatMap(({ when, value: { parts } }) =>
+        this.course.occasions(task, when).map((occasion) => ({ ...occasion, parts })),
+      ),
+    );
+    for (const { when, transplant, parts } of commands) {
+      const [update, goto] = [parts.update, parts.goto].map(
+        (part) => part && { ...part, value: transplant.value(part.value) },
+      );
+      const arrives = and(not(this.aborts), when);
+      this.aborts = or(this.aborts, arrives);
+      run.under(arrives, () => {
+        parent.fromChildren.push({
+          when: run.fullPath,
+          value: new Command({ ...parts, update, goto, graph: undefined }),
         });
-      }
+        run.path = false;
+      });
     }
     // In a loop a task can go round first and leave later, which one draw of its guards cannot say.
     if (this.aborts !== false && !this.course.canEndWithout(() => false)) run.path = false;
@@ -110,7 +117,7 @@ class Invocation {
       }));
       const isOwn = and(not(when), not(presence(passed)));
       const entries: Entry[] = [
-        { ...common, when, value: this.constantsOf(key) ?? this.changedValue(key) },
+        { ...common, when, value: this.state.finalValue(key) },
         ...kept,
         {
           ...common,
@@ -154,39 +161,6 @@ class Invocation {
     return this.child.keepsNewest(key) ? value : this.input.freshValue(key, [value]);
   }
 
-  /** One of the constants that its nodes write to the key, if they write nothing else. */
-  private constantsOf(key: string): Value | undefined {
-    const { run, records, state } = this.child;
-    if (this.child.channelOf(key)?.class !== "LastValue" || !isComplete(this.graph))
-      return undefined;
-    const values = records
-      .flatMap(({ updates }) => updates.filter((update) => update.key === key))
-      .flatMap(({ entry: { value } }) =>
-        value.kind === "choice" ? value.options.map((it) => it.value) : value,
-      )
-      .filter((value) => value.kind !== "unknown" || value.term !== state.valueOf(key)?.term);
-    const [first, ...others] = uniqueBy(values, identityOf);
-    if (!first || values.some(({ kind }) => kind !== "primitive")) return undefined;
-    return firstOf(
-      others.map((value) => ({ when: run.chance(), value })),
-      first,
-    );
-  }
-
-  private changedValue(key: string): Value {
-    const { child } = this;
-    const writes = child.presence
-      .writersOf(key)
-      .flatMap((task) => task.writes.filter((write) => write.key === key));
-    const keepsInput = writes.some(({ value }) =>
-      child.keepsNewest(key) ? value.includesCurrent : !value.overwrite,
-    );
-    return this.input.freshValue(
-      key,
-      keepsInput ? this.input.entries(key).map(({ value }) => value) : undefined,
-    );
-  }
-
   private written(key: string): Guard {
     const writers = this.child.presence.writersOf(key);
     if (writers.length === 0) return false;
@@ -199,6 +173,8 @@ class Invocation {
       return and(anyOf(own.map(({ when }) => when)), not(isCleared));
     };
     if (!this.course.canEndWithout(writing)) return true;
-    return anyOf(writers.map((task) => this.course.happens(task, writing(task))));
+    return anyOf(
+      writers.flatMap((task) => this.course.occasions(task, writing(task))).map(({ when }) => when),
+    );
   }
 }
