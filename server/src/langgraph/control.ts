@@ -3,6 +3,8 @@ import { booleanOf } from "../evaluate/choice";
 import type { Interpreter } from "../evaluate/interpreter";
 import { newObject, putEntry } from "../evaluate/objects";
 import { Builtin, builtin, builtinClass } from "../evaluate/natives";
+import { presentAlternatives } from "../evaluate/shape";
+import { shapeOfUnknown } from "../evaluate/unknowns";
 import {
   argument,
   type Call,
@@ -14,7 +16,8 @@ import {
   UNDEFINED,
   type Value,
 } from "../evaluate/values";
-import { option, type Written, writtenArgument } from "./arguments";
+import { libraryValue, option, type Written, writtenArgument } from "./arguments";
+import { isMessage } from "./state/field-type";
 
 export const PARENT = "__parent__";
 
@@ -38,6 +41,21 @@ export class Command extends Native {
     return key === "update" || key === "goto" || key === "graph"
       ? (this.parts[key]?.value ?? UNDEFINED)
       : undefined;
+  }
+
+  override own(run: Interpreter): ObjectValue {
+    const copy = newObject(run);
+    for (const key of ["update", "goto", "graph"] as const) {
+      const part = this.parts[key];
+      if (part)
+        putEntry(copy, key, {
+          when: true,
+          value: part.value,
+          expression: part.node,
+          source: BY_LIBRARY,
+        });
+    }
+    return copy;
   }
 }
 
@@ -104,9 +122,12 @@ function makeCommand(call: Call): Value {
 }
 
 function isCommand(call: Call): Value {
+  const { run } = call;
   return booleanOf(
-    call.run.where(argument(call, 0), (value) =>
-      value.kind === "unknown" ? call.run.chance() : value instanceof Command,
+    run.where(argument(call, 0), (value) =>
+      value.kind === "unknown"
+        ? !presentAlternatives(shapeOfUnknown(value)).every(isMessage) && run.chance()
+        : libraryValue(run, value) instanceof Command,
     ),
   );
 }

@@ -9,10 +9,11 @@ import { Builder } from "./build/builder";
 import { noteLostGraph } from "./build/lost-graph";
 import { controlExport } from "./control";
 import { agentExport } from "./prebuilt/agents";
-import { modelMethod } from "./prebuilt/models";
+import { messageTest } from "./prebuilt/messages";
+import { modelMethod } from "./prebuilt/model-methods";
 import { toolExport } from "./prebuilt/tools";
 import type { Reading } from "./reading";
-import { runnableExport } from "./runnables";
+import { runnableExport } from "./runnable-classes";
 import { AnnotationFunction, channelClass, messagesAnnotation } from "./state/channels";
 import { MESSAGES_FIELD, MESSAGES_REDUCER } from "./state/field-spec";
 import { readConstructor } from "./state/graph-schemas";
@@ -167,7 +168,9 @@ function unknownCall(
   method: string | undefined,
   call: Call,
 ): Value | undefined {
-  reading.runningTask?.reader.models.noteCall(callee, method, call);
+  const task = reading.runningTask;
+  const reply = task?.reader.models.noteCall(task, callee, method, call);
+  if (reply) return reply;
   // Its import is broken, or still being typed.
   if (callee.cause.kind === "missing" && isNewStateGraph(call.node))
     noteLostGraph(reading, call.node, callee.cause.reason);
@@ -178,5 +181,5 @@ function unknownCall(
         gapOf("nodes", "what is added to the graph by", callee.cause, call.node),
       );
   }
-  return modelMethod(callee, method, call);
+  return modelMethod(callee, method, call) ?? messageTest(callee, call);
 }

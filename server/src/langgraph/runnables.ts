@@ -1,9 +1,30 @@
 import { callMethod, callValue } from "../evaluate/calls";
-import { exactValues, itemsOf, listOf, newList } from "../evaluate/lists";
-import { getMember } from "../evaluate/members";
-import { type Behaviour, Builtin, builtin } from "../evaluate/natives";
-import { copyOf, newObject, ownValue, putEntry, spreadInto } from "../evaluate/objects";
-import { argument, type Call, isCallable, Native, primitive, type Value } from "../evaluate/values";
+import type { Interpreter } from "../evaluate/interpreter";
+import { itemsOf, listOf, newList } from "../evaluate/lists";
+import { getComputed, getMember } from "../evaluate/members";
+import { type Behaviour, builtin } from "../evaluate/natives";
+import {
+  copyOf,
+  newObject,
+  ownValue,
+  presence,
+  putComputed,
+  putEntry,
+  spreadInto,
+} from "../evaluate/objects";
+import {
+  argument,
+  type Call,
+  certain,
+  isCallable,
+  type Item,
+  Native,
+  type Option,
+  primitive,
+  type Value,
+} from "../evaluate/values";
+import { and } from "../model/guard";
+import { type Written, writtenArgument } from "./arguments";
 
 const SAME_RUNNABLE = new Set(["withConfig", "withRetry", "withListeners", "bind"]);
 
@@ -31,9 +52,15 @@ export abstract class Runnable extends Native {
           );
         });
       case "pipe":
-        return builtin((call) => sequence([this, argument(call, 0)]));
+        return builtin((call) => piped(this, argument(call, 0)));
+      case "assign":
+        return builtin((call) => piped(this, assigning(call)));
+      case "pick":
+        return builtin((call) => piped(this, picking(argument(call, 0))));
       case "withFallbacks":
         return builtin((call) => withFallbacks(this, call));
+      case "asTool":
+        return builtin((call) => new ToolLike(this, writtenArgument(call, 0)));
       default:
         return undefined;
     }
@@ -50,7 +77,45 @@ export class Lambda extends Runnable {
   }
 }
 
-/** Runs whatever the library accepts as a node, a router or a step of a sequence. */
+/** Gives each step the output of the one before. */
+export class Sequence extends Runnable {
+  constructor(readonly steps: readonly Item[]) {
+    super();
+  }
+
+  invoke({ run, node, args }: Call): Value {
+    const [first = run.unknown(), ...rest] = args;
+    return this.steps.reduce(
+      (input, { when, value: step }) =>
+        run.branch(
+          when,
+          () => invokeStep(step, { run, node, args: [input, ...rest] }),
+          () => input,
+        ),
+      first,
+    );
+  }
+}
+
+/** What `asTool` makes. */
+export class ToolLike extends Runnable {
+  constructor(
+    private readonly bound: Runnable,
+    readonly options: Written,
+  ) {
+    super();
+  }
+
+  override member(key: string, run?: Interpreter): Value | undefined {
+    return key === "name" && run ? getMember(run, this.options.value, key) : super.member(key);
+  }
+
+  invoke(call: Call): Value {
+    return this.bound.invoke(call);
+  }
+}
+
+/** Runs whatever the library accepts as a node or a router. */
 export function invokeRunnable(runnable: Value, call: Call): Value {
   const { run } = call;
   return run.each(runnable, (single) => {
@@ -58,58 +123,31 @@ export function invokeRunnable(runnable: Value, call: Call): Value {
     if (single.kind === "object" && !single.class) return parallel(single, call);
     if (single.kind === "object") return callMethod(single, primitive("invoke"), call);
     const result = callValue(single, call);
-    if (!isCallable(single) || result.kind !== "native") return result;
-    return result instanceof Runnable ? result.invoke(call) : result;
+    const isRunnable = ({ value }: Option): boolean => value instanceof Runnable;
+    if (!isCallable(single) || !run.options(result).some(isRunnable)) return result;
+    return run.each(result, (next) => (next instanceof Runnable ? next.invoke(call) : next));
   });
 }
 
-export function sequence(steps: readonly Value[]): Runnable {
-  return new Lambda((call) =>
-    steps.reduce(
-      (input, step) =>
-        invokeRunnable(step, {
-          run: call.run,
-          node: call.node,
-          args: [input, ...call.args.slice(1)],
-        }),
-      argument(call, 0),
-    ),
-  );
+/** Runs a part of a pipeline. Unlike a node, that can be a generator, whose chunks are joined. */
+export function invokeStep(step: Value, call: Call): Value {
+  const { run } = call;
+  return run.each(step, (single) => {
+    const result = invokeRunnable(single, call);
+    if (single.kind !== "closure" || !single.node.asteriskToken) return result;
+    const joined = newObject(run);
+    for (const { value, when } of itemsOf(run, result))
+      spreadInto(run, joined, value, undefined, when);
+    return joined.properties.size > 0 ? joined : run.unknown();
+  });
 }
 
-export function runnableExport(name: string): Value | undefined {
-  const lambda = (func: Value): Value => new Lambda((call) => invokeRunnable(func, call), func);
-  const from = (build: Behaviour, construct?: Behaviour): Value =>
-    new Builtin({ construct, members: { from: build } });
-  switch (name) {
-    case "RunnableLambda":
-    case "RunnableCallable":
-      return from(
-        (call) => lambda(argument(call, 0)),
-        (call) => lambda(getMember(call.run, argument(call, 0), "func")),
-      );
-    case "RunnableSequence":
-      return from((call) => {
-        const steps = exactValues(call.run, itemsOf(call.run, argument(call, 0)));
-        return steps ? sequence(steps) : call.run.unknown();
-      });
-    case "RunnableMap":
-    case "RunnableParallel":
-      return from(
-        (call) => lambda(argument(call, 0)),
-        (call) => lambda(getMember(call.run, argument(call, 0), "steps")),
-      );
-    case "RunnablePassthrough":
-      return new Builtin({
-        construct: () => new Lambda((call) => argument(call, 0)),
-        members: { assign },
-      });
-    default:
-      return undefined;
-  }
+export function piped(first: Value, next: Value): Runnable {
+  return new Sequence([certain(first), certain(next)]);
 }
 
-function assign(made: Call): Value {
+/** Adds the keys of the map that `made` is given to its input. */
+export function assigning(made: Call): Runnable {
   return new Lambda((call) => {
     const output = copyOf(call.run, argument(call, 0), made.node);
     spreadInto(call.run, output, invokeRunnable(argument(made, 0), call), made.node);
@@ -117,24 +155,51 @@ function assign(made: Call): Value {
   });
 }
 
+/** One key gives its value, and a list of keys an object with those that the input has. */
+export function picking(keys: Value): Runnable {
+  return new Lambda((call) => {
+    const { run } = call;
+    return run.each(keys, (wanted) => {
+      if (wanted.kind === "unknown") return wanted;
+      if (wanted.kind !== "list") return getComputed(run, argument(call, 0), wanted);
+      const input = copyOf(run, argument(call, 0));
+      const output = newObject(run);
+      for (const { value: key, when } of wanted.items) {
+        const name = run.single(key);
+        const entries = name?.kind === "primitive" && input.properties.get(String(name.value));
+        for (const entry of entries || [])
+          putComputed(run, output, key, { ...entry, when: and(when, entry.when) });
+        if (entries === false) putComputed(run, output, key, { when, value: run.unknown() });
+        else if (!entries) output.open.push(...input.open);
+      }
+      return output;
+    });
+  });
+}
+
+/** What `withFallbacks` is given, as a list or as `{ fallbacks }`. */
+export function fallbacksIn(run: Interpreter, given: Value): Value[] {
+  const list = run.single(given)?.kind === "object" ? getMember(run, given, "fallbacks") : given;
+  return itemsOf(run, list).map(({ value }) => value);
+}
+
 /** A plain object is a map of runnables, whose results have its keys. */
 function parallel(steps: Value, call: Call): Value {
   const { run } = call;
   const output = newObject(run);
-  for (const [key, entries] of copyOf(run, steps).properties) {
-    const value = invokeRunnable(ownValue(run, entries), call);
-    putEntry(output, key, { when: true, value, key: entries[0]?.key });
+  const map = copyOf(run, steps);
+  for (const [key, entries] of map.properties) {
+    const when = presence(entries);
+    const value = run.under(when, () => invokeStep(ownValue(run, entries), call));
+    if (value) putEntry(output, key, { when, value, key: entries[0]?.key });
   }
+  output.open.push(...map.open);
   return output;
 }
 
 function withFallbacks(first: Runnable, made: Call): Value {
   const { run } = made;
-  const given = argument(made, 0);
-  const fallbacks = itemsOf(
-    run,
-    run.single(given)?.kind === "object" ? getMember(run, given, "fallbacks") : given,
-  );
+  const fallbacks = fallbacksIn(run, argument(made, 0));
   const attempt = (runnables: readonly Value[], call: Call): Value => {
     const [next = first, ...others] = runnables;
     return others.length === 0
@@ -144,5 +209,5 @@ function withFallbacks(first: Runnable, made: Call): Value {
           () => attempt(others, call),
         );
   };
-  return new Lambda((call) => attempt([first, ...fallbacks.map(({ value }) => value)], call));
+  return new Lambda((call) => attempt([first, ...fallbacks], call));
 }

@@ -1,7 +1,8 @@
 import { unique, uniqueBy } from "../model/collections";
 import type { Graph } from "../model/graph";
-import { satisfiable } from "../model/guard";
+import { atomsOf, satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
+import type { Write } from "../model/task";
 import type { Collision } from "../schedule/collisions";
 import { summarizeRun } from "../schedule/format-run";
 import { topologyOf } from "../schedule/topology";
@@ -76,7 +77,16 @@ function repetition({ pair: [first, second], run }: Collision): [string] | undef
   if (task !== second.task || (task.sent && (isOneWrite || copies > 1))) {
     return [`each \`Send\` to ${code(task.node)} starts a task of its own`];
   }
-  return ["one run of it writes the key twice"];
+  const list = write === second.write ? repeatedOver(write) : undefined;
+  return [`one run of it writes the key ${list ? `for each item of ${code(list)}` : "twice"}`];
+}
+
+/** The name of the list whose second item makes the write again. */
+function repeatedOver({ twice }: Write): string | undefined {
+  const lists = atomsOf(twice).flatMap(({ term, test }) =>
+    test.kind === "above" && test.value === 1 ? (/(\w+)\.length$/.exec(term.text)?.[1] ?? []) : [],
+  );
+  return lists.length === 1 ? lists[0] : undefined;
 }
 
 function hiddenCause({ task, write }: TaskWrite): string | undefined {

@@ -1,4 +1,5 @@
 import type ts from "typescript";
+import type { LazyShape } from "../../evaluate/shape";
 import { spanOf } from "../../evaluate/syntax";
 import { supports } from "../../model/version";
 import type { Written } from "../arguments";
@@ -36,7 +37,7 @@ export function agentSchemas(
   site: ts.Node,
   own: SchemaSpec | undefined,
   added: readonly SchemaSpec[],
-  hasResponse: boolean,
+  response: LazyShape | undefined,
 ): GraphSchemas {
   const state = emptySchema(own?.node ?? site, own?.style);
   const { fields } = state;
@@ -63,7 +64,7 @@ export function agentSchemas(
     shown.map(([key]) => key),
   );
   const output = viewOf(input);
-  if (hasResponse) output.fields.set("structuredResponse", UNTRACKED);
+  if (response) output.fields.set("structuredResponse", { ...UNTRACKED, shape: response });
   return { state, input, output };
 }
 

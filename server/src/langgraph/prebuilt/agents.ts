@@ -1,5 +1,5 @@
 import { builtin } from "../../evaluate/natives";
-import type { Value } from "../../evaluate/values";
+import { argument, type Value } from "../../evaluate/values";
 import type { Reading } from "../reading";
 import { createAgent } from "./create-agent";
 import { deepAgentExport } from "./deep-agent";
@@ -16,6 +16,9 @@ export function agentExport(reading: Reading, name: string, source: string): Val
       return builtin(({ run }) => reactAgentAnnotation(run));
     case "createAgent":
       return builtin((call) => createAgent(reading, call));
+    case "toolStrategy":
+    case "providerStrategy":
+      return builtin((call) => argument(call, 0));
     default:
       return (
         middlewareExport(reading, name) ??

@@ -1,4 +1,5 @@
 import type ts from "typescript";
+import { either } from "../../evaluate/choice";
 import { itemsOf, newList } from "../../evaluate/lists";
 import { putEntry } from "../../evaluate/objects";
 import { newTerm } from "../../evaluate/unknowns";
@@ -13,6 +14,7 @@ import { BY_LIBRARY, libraryUpdate } from "../control";
 import type { Reading } from "../reading";
 import { type SchemaContext, type SchemaSpec, viewOf } from "../state/read-schema";
 import { agentSchemas, hookInput, readAgentSchema } from "./agent-state";
+import { ONE_CALL_OF } from "./library-middleware";
 import {
   gapOfMiddleware,
   hookOf,
@@ -23,8 +25,10 @@ import {
   type Wrapper,
   wrapToolCall,
 } from "./middleware";
-import { isSerialModel } from "./models";
-import { ToolNode } from "./tools";
+import { responseShape } from "./model-methods";
+import { isSerialModel } from "./model-options";
+import { isSurvey } from "./models";
+import { ToolNode, type ToolNodeOptions } from "./tools";
 import { type AgentOptions, eachChoice, Wiring } from "./wiring";
 
 const MODEL = "model_request";
@@ -88,13 +92,15 @@ class AgentAssembly {
       .filter(({ value }) => value.kind !== "unknown")
       .map((known) => ({ ...known, schema: read(option(run, known, "stateSchema")) }));
     this.modelWrappers = this.wrappers("wrapModelCall");
-    this.hasResponseFormat = mayBeSet(run, option(run, options, "responseFormat"));
+    const format = option(run, options, "responseFormat");
+    this.hasResponseFormat = mayBeSet(run, format);
+    const hasResponse = this.hasResponseFormat || this.modelWrappers.length > 0;
     const schemas = agentSchemas(
       context,
       site,
       read(options.stateSchema),
       this.middleware.flatMap(({ schema }) => schema ?? []),
-      this.hasResponseFormat || this.modelWrappers.length > 0,
+      hasResponse ? responseShape(run, format?.value ?? UNDEFINED) : undefined,
     );
     this.wiring = new Wiring(new Builder(reading, site, schemas, prebuilt));
     this.wiring.builder.plan.gaps.push(...parts.middleware.flatMap(gapOfMiddleware));
@@ -134,7 +140,11 @@ class AgentAssembly {
   private addHooks(key: HookName, suffix: string): HookNode[] {
     const { context } = this;
     const hooked = this.middleware.flatMap((middleware) => {
-      const hook = hookOf(context.run, middleware, key);
+      const reviews = key === "afterModel" && middleware.when === true;
+      const hook = hookOf(context.run, middleware, key, (call) => {
+        const task = this.reading.runningTask;
+        return reviews && task ? task.reader.models.reviewing(task, call) : call;
+      });
       return hook ? { middleware, ...hook } : [];
     });
     // Two of one name are alternatives, since the library refuses them together.
@@ -161,7 +171,8 @@ class AgentAssembly {
       reading,
       { value: newList(run, items), node },
       {
-        wrap: (call, perform) => wrapToolCall(wrappers, call, perform),
+        wrap: (call, tool, perform) => wrapToolCall(wrappers, call, tool, perform),
+        limited: this.limitedTools(),
         sendsCalls: constantOption(run, parts.options, "version") !== "v1",
       },
     );
@@ -171,9 +182,17 @@ class AgentAssembly {
     return toolNode;
   }
 
+  private limitedTools(): ToolNodeOptions["limited"] {
+    const limits = this.middleware
+      .filter(({ when }) => when === true)
+      .map((middleware) => constantOption(this.context.run, middleware, ONE_CALL_OF));
+    return limits.includes(true) || limits.filter((name) => typeof name === "string");
+  }
+
   private wrappers(key: "wrapModelCall" | "wrapToolCall"): Wrapper[] {
     return this.middleware.flatMap((middleware) => {
-      const hook = option(this.context.run, middleware, key)?.value;
+      const given = option(this.context.run, middleware, key)?.value;
+      const hook = given && either(middleware.when, given, UNDEFINED);
       return hook ? { hook, keys: ["messages", ...(middleware.schema?.fields.keys() ?? [])] } : [];
     });
   }
@@ -183,11 +202,12 @@ class AgentAssembly {
     const update = libraryUpdate(run, ["messages"]);
     const when = this.hasResponseFormat && this.answers;
     putEntry(update, "structuredResponse", { when, value: run.unknown(), source: BY_LIBRARY });
-    return wrapModelCall(this.modelWrappers, call, update, (request) => {
-      if (!run.activity.eager) return;
-      const settings = [this.parts.model?.value ?? UNDEFINED, request];
-      const isSerial = settings.some((given) => isSerialModel(run, given));
-      this.reading.runningTask?.reader.models.note(isSerial);
+    const model = this.parts.model?.value ?? run.unknown();
+    return wrapModelCall(this.modelWrappers, call, model, update, (request) => {
+      const task = this.reading.runningTask;
+      if (!task || !isSurvey(task)) return undefined;
+      const isSerial = isSerialModel(run, request);
+      return task.reader.models.noteTurn({ task, node: call.node, isSerial });
     });
   }
 }

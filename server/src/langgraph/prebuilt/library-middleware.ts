@@ -2,10 +2,10 @@ import { callBack } from "../../evaluate/calls";
 import { either } from "../../evaluate/choice";
 import { listOf } from "../../evaluate/lists";
 import { builtin, lookUp } from "../../evaluate/natives";
-import { objectOf } from "../../evaluate/objects";
+import { copyOf, objectOf, putEntry } from "../../evaluate/objects";
 import { anyShape, type LazyShape } from "../../evaluate/shape";
 import { argument, type Call, primitive, UNDEFINED, type Value } from "../../evaluate/values";
-import { constantOption, writtenArgument } from "../arguments";
+import { constantOption, option, writtenArgument } from "../arguments";
 import { Command, libraryUpdate } from "../control";
 import type { Reading } from "../reading";
 import { type FieldSpec, lastValue, LibraryReducer } from "../state/field-spec";
@@ -25,7 +25,12 @@ interface Description {
   readonly wraps?: readonly ("wrapModelCall" | "wrapToolCall")[];
   /** The tools that return a `Command`, each with the field that it writes. */
   readonly tools?: Readonly<Record<string, string>>;
+  /** Members that depend on what it is made with. */
+  readonly members?: (made: Call) => Readonly<Record<string, Value>>;
 }
+
+/** The member of a middleware that lets one call through: a tool's name, or `true` for any tool. */
+export const ONE_CALL_OF = "superstep:oneCallOf";
 
 const LIST: LazyShape = () => ({ kind: "list", item: anyShape });
 const RECORD: LazyShape = () => ({ kind: "object", members: new Map(), rest: anyShape });
@@ -66,7 +71,7 @@ const MIDDLEWARE = {
     },
     jumps: { beforeModel: "end" },
   },
-  modelFallbackMiddleware: { name: "modelFallbackMiddleware", wraps: MODEL },
+  modelFallbackMiddleware: { name: "modelFallbackMiddleware", members: fallingBack },
   modelRefusalMiddleware: { name: "modelRefusalMiddleware", wraps: MODEL },
   modelRetryMiddleware: { name: "modelRetryMiddleware", wraps: MODEL },
   modelRouterMiddleware: { name: "ModelRouterMiddleware", ...ROUTER },
@@ -108,6 +113,7 @@ const MIDDLEWARE = {
       afterAgent: ["runToolCallCount"],
     },
     jumps: { afterModel: "end" },
+    members: callLimit,
   },
   toolEmulatorMiddleware: { name: "ToolEmulatorMiddleware", wraps: [...MODEL, ...TOOL] },
   toolErrorMiddleware: { name: "toolErrorMiddleware", wraps: TOOL },
@@ -195,7 +201,24 @@ export function describedMiddleware(reading: Reading, description: Description, 
   }
   for (const key of wraps)
     members[key] = builtin((inner) => callBack(argument(inner, 1), inner, argument(inner, 0)));
-  return objectOf(run, members);
+  return objectOf(run, { ...members, ...description.members?.(call) });
+}
+
+function callLimit(made: Call): Record<string, Value> {
+  const { run } = made;
+  const options = writtenArgument(made, 0);
+  const isOne = ["runLimit", "threadLimit"].some((key) => constantOption(run, options, key) === 1);
+  return isOne ? { [ONE_CALL_OF]: option(run, options, "toolName")?.value ?? primitive(true) } : {};
+}
+
+function fallingBack({ args: fallbacks }: Call): Record<string, Value> {
+  const wrapModelCall = builtin((call) => {
+    const { run } = call;
+    const request = copyOf(run, argument(call, 0));
+    for (const value of fallbacks) putEntry(request, "model", { when: run.chance(), value });
+    return callBack(argument(call, 1), call, request);
+  });
+  return { wrapModelCall };
 }
 
 /** Where its own field would refuse a second write, the middleware lets only one call through. */

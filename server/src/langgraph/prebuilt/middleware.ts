@@ -3,29 +3,38 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { itemsOf, listOf, newList } from "../../evaluate/lists";
 import { getMember } from "../../evaluate/members";
 import { Builtin, builtin } from "../../evaluate/natives";
-import { copyOf, objectOf, presence, removeKey, spreadInto } from "../../evaluate/objects";
+import {
+  copyOf,
+  objectOf,
+  presence,
+  putEntry,
+  removeKey,
+  spreadInto,
+} from "../../evaluate/objects";
 import { declaredName } from "../../evaluate/syntax";
 import {
   argument,
   type Call,
   certain,
   type Item,
+  type ObjectValue,
   type Single,
   type Value,
 } from "../../evaluate/values";
-import { and } from "../../model/guard";
+import { and, type Guard } from "../../model/guard";
 import type { Gap } from "../../model/task";
 import { constantOption, gapOf, libraryValue, option, type Written } from "../arguments";
 import { writtenItems } from "../build/names";
-import { Command, libraryUpdate } from "../control";
+import { BY_LIBRARY, Command, libraryUpdate } from "../control";
 import { Lambda } from "../runnables";
-import { mayBeCommand, message } from "./tool";
+import { mayBeCommand } from "./tool";
 
 export type HookName = "beforeAgent" | "beforeModel" | "afterModel" | "afterAgent";
 
 export interface Middleware extends Written {
   readonly name: string;
   readonly value: Single;
+  readonly when: Guard;
 }
 
 export interface Hook {
@@ -40,20 +49,23 @@ export interface Wrapper {
   readonly keys: readonly string[];
 }
 
-/** All that can be in a list of middleware. What is there only on some condition counts as there. */
+/** All that can be in a list of middleware. */
 export function middlewareIn(run: Interpreter, list: Written | undefined): Middleware[] {
   const items = list ? writtenItems(run, list) : [];
-  const possible = items.flatMap(({ value, node }) =>
+  const possible = items.flatMap((item) =>
     run
-      .options(value)
-      .flatMap((given) => (given.value.kind === "primitive" ? [] : { ...given, node })),
+      .options(item.value)
+      .flatMap(({ value, when }) =>
+        value.kind === "primitive" ? [] : { value, node: item.node, when: and(item.when, when) },
+      ),
   );
-  return possible.map(({ value, node }, index) => {
+  return possible.map(({ value, node, when }, index) => {
     const name = constantOption(run, { value, node }, "name");
     const variable = value.kind === "object" && value.origin && declaredName(value.origin.parent);
     return {
       value,
       node,
+      when,
       name: typeof name === "string" ? name : variable || `middleware${index}`,
     };
   });
@@ -63,7 +75,13 @@ export function gapOfMiddleware({ value, node }: Middleware): Gap[] {
   return value.kind === "unknown" ? [gapOf("nodes", "the middleware", value.cause, node)] : [];
 }
 
-export function hookOf(run: Interpreter, middleware: Middleware, name: HookName): Hook | undefined {
+/** `prepare` may change what the user's function is called with. */
+export function hookOf(
+  run: Interpreter,
+  middleware: Middleware,
+  name: HookName,
+  prepare: (call: Call) => Call,
+): Hook | undefined {
   const given = option(run, middleware, name);
   if (!given) return undefined;
   const isConstrained = run.single(given.value)?.kind === "object";
@@ -73,7 +91,10 @@ export function hookOf(run: Interpreter, middleware: Middleware, name: HookName)
     const target = run.single(value);
     return target?.kind === "primitive" ? String(target.value) : ["model", "tools", "end"];
   });
-  return { action: { value: new Lambda((call) => runHook(func, call), func), node }, jumps };
+  return {
+    action: { value: new Lambda((call) => runHook(func, prepare(call)), func), node },
+    jumps,
+  };
 }
 
 /** The node of a hook that returns an object also writes back the rest of the state that it sees. */
@@ -99,6 +120,7 @@ function runHook(func: Value, call: Call): Value {
 function throughWrappers(
   wrappers: readonly Wrapper[],
   call: Call,
+  known: Readonly<Record<string, Value>>,
   perform: (request: Value) => Value,
   each: (result: Value) => Value = (result) => result,
 ): Value {
@@ -115,7 +137,21 @@ function throughWrappers(
       ),
     );
   };
-  return from(0, run.unknown(undefined, undefined, "request"));
+  return from(0, withUnknownRest(run, known, "request"));
+}
+
+function withUnknownRest(
+  run: Interpreter,
+  known: Readonly<Record<string, Value>>,
+  text: string,
+): Value {
+  const object = objectOf(run, known);
+  object.open.push({
+    when: true,
+    source: run.unknown(undefined, undefined, text),
+    node: undefined,
+  });
+  return object;
 }
 
 function stateFor({ keys }: Wrapper, call: Call): Value {
@@ -127,10 +163,20 @@ function stateFor({ keys }: Wrapper, call: Call): Value {
 export function wrapToolCall(
   wrappers: readonly Wrapper[],
   call: Call,
+  tool: Value,
   perform: (tool: Value) => Value,
 ): Value {
-  return throughWrappers(wrappers, call, (request) =>
-    perform(getMember(call.run, request, "tool")),
+  const { run } = call;
+  if (wrappers.length === 0) return perform(tool);
+  // A wrapper can also answer for a tool that it has given to the model itself.
+  const name = run.lazy(() =>
+    run.each(tool, (given) =>
+      given.kind === "primitive" ? run.unknown() : getMember(run, given, "name"),
+    ),
+  );
+  const toolCall = withUnknownRest(run, { name }, "request.toolCall");
+  return throughWrappers(wrappers, call, { tool, toolCall }, (request) =>
+    perform(getMember(run, request, "tool")),
   );
 }
 
@@ -138,23 +184,29 @@ export function wrapToolCall(
 export function wrapModelCall(
   wrappers: readonly Wrapper[],
   call: Call,
-  update: Value,
-  onRequest: (request: Value) => void,
+  model: Value,
+  update: ObjectValue,
+  replyTo: (request: Value) => Value | undefined,
 ): Value {
   const { run, node } = call;
   const commands: Item[] = [];
+  const message = (): Value => run.unknown(undefined, () => ({ kind: "named", name: "AIMessage" }));
+  let isFollowed = false;
   const respond = (request: Value): Value => {
-    onRequest(request);
     run.mayThrow();
-    return message(call, "AIMessage");
+    const reply = replyTo(request);
+    isFollowed ||= reply !== undefined;
+    return reply ?? message();
   };
-  throughWrappers(wrappers, call, respond, (result) => {
-    for (const { when, value } of run.options(result)) {
-      if (mayBeCommand(libraryValue(run, value)))
-        commands.push({ value, when: and(run.path, when), twice: false });
-    }
-    return message(call, "AIMessage");
-  });
+  // An outer wrapper gets a message in the place of a `Command`.
+  const reply = throughWrappers(wrappers, call, { model }, respond, (result) =>
+    run.each(result, (value) => {
+      if (!mayBeCommand(libraryValue(run, value))) return isFollowed ? value : message();
+      commands.push({ value, when: run.fullPath, twice: false });
+      return message();
+    }),
+  );
+  if (isFollowed) putEntry(update, "messages", { when: true, value: reply, source: BY_LIBRARY });
   if (commands.length === 0) return update;
   const own = new Command({ node, update: { value: update, node } });
   return newList(run, [certain(own), ...commands]);

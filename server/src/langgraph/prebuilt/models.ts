@@ -1,149 +1,104 @@
 import ts from "typescript";
-import type { Interpreter } from "../../evaluate/interpreter";
-import { itemsOf } from "../../evaluate/lists";
-import { objectOf, ownValue } from "../../evaluate/objects";
-import { ANY } from "../../evaluate/shape";
-import { shapeOfValue } from "../../evaluate/type-reader";
-import {
-  argument,
-  type Call,
-  isCallable,
-  type ObjectValue,
-  type Unknown,
-  type Value,
-} from "../../evaluate/values";
-import { mayBeSet, option, writtenArgument } from "../arguments";
-import { Lambda, Runnable, sequence } from "../runnables";
-
-/** The options that turn parallel tool calls off, each with the value that does. */
-const SERIAL_OPTIONS = new Map([
-  ["parallel_tool_calls", false],
-  ["parallelToolCalls", false],
-  ["disable_parallel_tool_use", true],
-  ["disableParallelToolUse", true],
-]);
-
-/** The keys under which a model, or more of its options, are given. */
-const NESTED_OPTIONS = /model|llm|kwargs|settings|options|config|choice/i;
-
-/** Options within options that are searched for them. */
-const DEPTH = 4;
+import { listOf } from "../../evaluate/lists";
+import { copyOf, putEntry } from "../../evaluate/objects";
+import type { Call, Unknown, Value } from "../../evaluate/values";
+import { and, satisfiable } from "../../model/guard";
+import type { TaskRecord } from "../tasks/task-record";
+import { holdsTwo, watchedReply, withOneCall } from "./messages";
+import { boundTools, isSerialModel } from "./model-options";
+import { hasOneCall, mayCall, type Turn, writtenByHand } from "./turns";
 
 /** What is seen of the models that a graph's nodes call. */
 export class ModelSettings {
-  private hasSerial = false;
-  private hasParallel = false;
+  private readonly turns: Turn[] = [];
+  /** The model's message as hooks get it between the model and the tools. */
+  private readonly reviews: Turn[] = [];
+  /** The calls that a survey has reached, of which it knows more than the first reading. */
+  private readonly surveyedCalls = new Set<ts.Node>();
+  private readonly surveys = new Set<TaskRecord>();
+  private runningTools = 0;
   private hasModel = false;
-  private hasSingleCallByHand = false;
 
   /** Whether every model that can call tools calls one at a time. */
   get areSerial(): boolean {
-    return (this.hasSerial || (this.hasSingleCallByHand && !this.hasModel)) && !this.hasParallel;
+    return this.allowOneCall(() => true);
   }
 
-  noteCall(model: Unknown, method: string | undefined, call: Call): void {
-    const { run, args } = call;
-    if (ts.isNewExpression(call.node)) return this.noteMessage(call);
-    if (method !== "invoke" && method !== "stream") return;
-    this.hasModel = true;
-    if ([model, ...args.slice(1)].some((part) => isSerialModel(run, part))) this.note(true);
-    else if (hasTools(model)) this.note(false);
+  /** Whether those that are given this tool do. */
+  areSerialFor(tool: string): boolean {
+    return this.surveyedCalls.size > 0 && this.allowOneCall((turn) => mayCall(turn, tool));
   }
 
-  /** Notes a model that can call tools. */
-  note(isSerial: boolean): void {
-    if (isSerial) this.hasSerial = true;
-    else this.hasParallel = true;
+  /** Takes note of a call into unknown code. Gives its result where that is to be followed. */
+  noteCall(
+    task: TaskRecord,
+    model: Unknown,
+    method: string | undefined,
+    call: Call,
+  ): Value | undefined {
+    const { run, node, args } = call;
+    if (isSurvey(task)) this.surveys.add(task);
+    const isInvoked = method === "invoke" || method === "stream";
+    // A step of a pipeline is called without a method.
+    if (!isInvoked && (method !== undefined || ts.isNewExpression(node))) return undefined;
+    const tools = boundTools(model);
+    if (!isInvoked && !tools) return undefined;
+    this.hasModel ||= this.runningTools === 0;
+    const isSerial = [model, ...args.slice(1)].some((part) => isSerialModel(run, part));
+    const reply = isSerial || tools ? this.noteTurn({ task, node, isSerial, tools }) : undefined;
+    return method === "stream" ? undefined : reply;
   }
 
-  /** A message whose `tool_calls` the code lists itself. */
-  private noteMessage(call: Call): void {
-    const { run } = call;
-    const given = writtenArgument(call, 0);
-    const isListed = given.value.kind === "object" && given.value.properties.has("tool_calls");
-    const calls = isListed && run.activity.eager && option(run, given, "tool_calls");
-    if (!calls) return;
-    const items = itemsOf(run, calls.value);
-    const [first, second] = items;
-    // A list that is passed on whole is some model's.
-    if (first && items.every(({ whole }) => whole)) this.hasModel = true;
-    else if (second || (first && first.twice !== false)) this.hasParallel = true;
-    else if (first) this.hasSingleCallByHand = true;
+  /** Gives the model's message where it is to be followed. */
+  noteTurn(turn: Omit<Turn, "when">): Value | undefined {
+    const { task, node, isSerial } = turn;
+    const { run } = task.reader;
+    if (isSurvey(task)) this.surveyedCalls.add(node);
+    if (this.runningTools > 0) return undefined;
+    const reply = isSurvey(task) && !isSerial ? watchedReply(run) : undefined;
+    this.turns.push({ ...turn, reply, when: reply ? run.fullPath : true });
+    return reply;
   }
-}
 
-/** Whether parallel tool calls are turned off anywhere in how the value was made. */
-export function isSerialModel(run: Interpreter, value: Value, depth = 0): boolean {
-  if (depth > DEPTH) return false;
-  const options = run.options(value);
-  return (
-    options.length > 0 &&
-    options.every(({ value: single }) => {
-      if (single.kind === "object") return hasSerialOption(run, single, depth);
-      return (
-        single.kind === "unknown" &&
-        ingredients(single).some((given) => isSerialModel(run, given, depth + 1))
-      );
-    })
-  );
-}
+  /** The call of a hook that sees every message of the model before the tools do. */
+  reviewing(task: TaskRecord, call: Call): Call {
+    const { run, node } = call;
+    const [given, ...others] = call.args;
+    if (!given || !isSurvey(task)) return call;
+    const reply = watchedReply(run);
+    this.reviews.push({ task, node, when: true, isSerial: false, reply });
+    const state = copyOf(run, given);
+    putEntry(state, "messages", { when: true, value: listOf(run, [reply]) });
+    return { run, node, args: [state, ...others] };
+  }
 
-function hasSerialOption(run: Interpreter, options: ObjectValue, depth: number): boolean {
-  return [...options.properties].some(([key, entries]) => {
-    if (entries.some((entry) => entry.source ?? entry.getter)) return false;
-    if (!SERIAL_OPTIONS.has(key))
-      return NESTED_OPTIONS.test(key) && isSerialModel(run, ownValue(run, entries), depth + 1);
-    const setting = run.single(ownValue(run, entries));
-    return setting?.kind === "primitive" && setting.value === SERIAL_OPTIONS.get(key);
-  });
-}
+  /** A model that a tool asks does not call the graph's tools. */
+  insideTool(perform: () => Value): Value {
+    this.runningTools++;
+    try {
+      return perform();
+    } finally {
+      this.runningTools--;
+    }
+  }
 
-/** Whether tools are bound to it, or to a model that it pipes into. */
-function hasTools(model: Unknown, depth = 0): boolean {
-  if (lineage(model).some(({ term }) => term.derivation?.key === "bindTools")) return true;
-  return (
-    depth < DEPTH &&
-    ingredients(model).some((given) => {
-      const known = given.kind === "lazy" ? given.result : given;
-      return known?.kind === "unknown" && hasTools(known, depth + 1);
-    })
-  );
-}
-
-/** What the methods of a model or a prompt give, though the model itself is unknown. */
-export function modelMethod(
-  callee: Unknown,
-  method: string | undefined,
-  call: Call,
-): Value | undefined {
-  if (method === "withStructuredOutput") return structuredModel(call);
-  const next = method === "pipe" ? call.run.single(argument(call, 0)) : undefined;
-  const isFollowed = next && (next instanceof Runnable || isCallable(next));
-  return isFollowed && callee.from ? sequence([callee.from.owner, next]) : undefined;
-}
-
-function structuredModel(made: Call): Value {
-  const { run } = made;
-  const schema = argument(made, 0);
-  const reason = "the model's output has no schema that can be read";
-  return new Lambda(({ node }) => {
-    run.mayThrow();
-    const parsed = run.unknown({ kind: "data", reason, node }, () =>
-      run.single(schema)?.kind === "native" ? shapeOfValue(run, schema) : ANY,
+  private allowOneCall(matters: (turn: Turn) => boolean): boolean {
+    if (this.reviews.some(hasOneCall)) return true;
+    const byHand = [...this.surveys].flatMap(writtenByHand).filter(({ value }) => value.length > 0);
+    // A list that is passed on whole is some model's, and so is one with an item for each call.
+    const listed = byHand.filter(({ value }) => value.some(({ whole }) => !whole));
+    if (listed.some(({ when, value }) => satisfiable(withOneCall(and(when, holdsTwo(value))))))
+      return false;
+    const turns = this.turns.filter(
+      (turn) => (isSurvey(turn.task) || !this.surveyedCalls.has(turn.node)) && matters(turn),
     );
-    const includesRaw = mayBeSet(run, option(run, writtenArgument(made, 1), "includeRaw"));
-    return includesRaw ? objectOf(run, { raw: run.unknown(), parsed }, node) : parsed;
-  });
+    if (turns.length > 0) return turns.every(hasOneCall);
+    const areSingle = byHand.every(({ when, value }) => !satisfiable(and(when, holdsTwo(value))));
+    return !this.hasModel && byHand.length > 0 && areSingle;
+  }
 }
 
-/** The arguments of all the calls that led to the unknown. */
-function ingredients(value: Unknown): Value[] {
-  return lineage(value).flatMap(({ from }) => from?.args ?? []);
-}
-
-/** The unknown, and those that it was got from by members and calls. */
-function lineage(value: Unknown): Unknown[] {
-  const chain: Unknown[] = [];
-  for (let at: Unknown | undefined = value; at; at = at.from?.owner) chain.push(at);
-  return chain;
+/** Whether the task is run a second time, only to find its models. */
+export function isSurvey(task: TaskRecord): boolean {
+  return task.activity.eager && !task.reader.records.includes(task);
 }

@@ -12,10 +12,13 @@ import { constantOption, libraryValue, mayBeSet, option, type Written } from "..
 import { Builder } from "../build/builder";
 import { libraryUpdate } from "../control";
 import type { Reading } from "../reading";
+import { invokeRunnable, Lambda, Runnable } from "../runnables";
 import { AnnotationRoot, ChannelInstance } from "../state/channels";
 import { type FieldSpec, lastValue, LibraryReducer, MESSAGES_FIELD } from "../state/field-spec";
 import { readSchema, type SchemaSpec, viewOf } from "../state/read-schema";
-import { isSerialModel } from "./models";
+import { responseShape } from "./model-methods";
+import { isSerialModel } from "./model-options";
+import { isSurvey } from "./models";
 import { ToolNode } from "./tools";
 import { type AgentOptions, eachChoice, Wiring } from "./wiring";
 
@@ -43,9 +46,9 @@ export function createReactAgent(reading: Reading, call: Call): Value {
   });
 }
 
-export function reactAgentAnnotation(run: Interpreter): Value {
+export function reactAgentAnnotation(run: Interpreter, format: Value = UNDEFINED): Value {
   const messages = new ChannelInstance(MESSAGES_FIELD);
-  const structuredResponse = new ChannelInstance(lastValue());
+  const structuredResponse = new ChannelInstance(lastValue(responseShape(run, format)));
   return new AnnotationRoot(run, objectOf(run, { messages, structuredResponse }));
 }
 
@@ -71,7 +74,7 @@ export function buildReactAgent(reading: Reading, parts: ReactAgentParts): Build
   input?.fields.set("llmInputMessages", MODEL_INPUT);
   wiring.node("agent", (call) => callModel(reading, parts, call), { input });
   if (after) {
-    wiring.node("post_model_hook", optionalHook(after));
+    wiring.node("post_model_hook", reviewingHook(reading, optionalHook(after)));
     wiring.edge("agent", "post_model_hook");
     wiring.route("post_model_hook", ["tools", entry, exit]);
   } else wiring.route("agent", ["tools", exit]);
@@ -87,7 +90,9 @@ export function buildReactAgent(reading: Reading, parts: ReactAgentParts): Build
 }
 
 export function reactState(reading: Reading, site: ts.Node, options: AgentOptions): SchemaSpec {
-  const schema = options.stateSchema ?? { value: reactAgentAnnotation(reading.run), node: site };
+  const { run } = reading;
+  const format = option(run, options, "responseFormat")?.value;
+  const schema = options.stateSchema ?? { value: reactAgentAnnotation(run, format), node: site };
   const state = readSchema(reading.contextAt(site), schema);
   if (state.fields.has("messages")) return state;
   if (state.gaps.length > 0) state.fields.set("messages", MESSAGES_FIELD);
@@ -108,6 +113,15 @@ function optionalHook({ value, node }: Written): Written {
   return { value: { ...value, options }, node };
 }
 
+function reviewingHook(reading: Reading, { value: hook, node }: Written): Written {
+  const review = (call: Call): Value => {
+    const task = reading.runningTask;
+    return invokeRunnable(hook, task?.reader.models.reviewing(task, call) ?? call);
+  };
+  // A subgraph stays what it is, so that it is shown as one.
+  return { value: hook instanceof Runnable ? hook : new Lambda(review, hook), node };
+}
+
 /** `tools` is a list of them, or a `ToolNode` already. */
 function toolNodeOf(
   reading: Reading,
@@ -119,7 +133,10 @@ function toolNodeOf(
   const value = run.each(tools.value, (given) => {
     const own = libraryValue(run, given);
     const list = own instanceof ToolNode ? own.given : { ...tools, value: given };
-    const node = new ToolNode(reading, list, { sendsCalls });
+    const node = new ToolNode(reading, list, {
+      ...(own instanceof ToolNode && own.options),
+      sendsCalls,
+    });
     mayEndRun ||= node.mayEndRun();
     // A subclass may run the calls in its own way.
     return own instanceof ToolNode && own !== given ? given : node;
@@ -137,7 +154,12 @@ function callModel(reading: Reading, { options, isSerial }: ReactAgentParts, cal
   resolved("prompt");
   resolved("stateModifier");
   const model = resolved("llm");
-  if (run.activity.eager)
-    reading.runningTask?.reader.models.note(isSerial === true || isSerialModel(run, model));
+  const task = reading.runningTask;
+  if (task && isSurvey(task))
+    task.reader.models.noteTurn({
+      task,
+      node: call.node,
+      isSerial: isSerial === true || isSerialModel(run, model),
+    });
   return libraryUpdate(run, ["messages"]);
 }

@@ -1,5 +1,6 @@
 import type ts from "typescript";
-import { callValue } from "../../evaluate/calls";
+import { callMethod, callValue } from "../../evaluate/calls";
+import { findMethod } from "../../evaluate/classes";
 import { LIMITS } from "../../evaluate/limits";
 import { getMember } from "../../evaluate/members";
 import { builtin } from "../../evaluate/natives";
@@ -18,17 +19,24 @@ import {
 import { constantOption, libraryValue, mayBeSet, option, type Written } from "../arguments";
 import { Command } from "../control";
 import type { Reading } from "../reading";
-import { Runnable } from "../runnables";
+import { Runnable, ToolLike } from "../runnables";
+import { ToolMessage } from "./messages";
 
 /** Packages whose ready-made tools answer with text. */
 const PLAIN_TOOL_PACKAGES = /^(npm:)?(@langchain\/(?!langgraph)|langchain($|[/@]))/;
 
 const STEPS_PER_TOOL = LIMITS.stepsPerHelper * 10;
 
+const OWN_FIELDS = new Set(["name", "description", "schema", "metadata", "tags", "extras"]);
+
 export interface ToolParts {
   readonly name: string;
   readonly func: Value;
   readonly self?: Value;
+  /** What it was made with, which it keeps as its own fields. */
+  readonly options?: Written;
+  /** `content_and_artifact`: its function returns a pair, of which the first is its answer. */
+  readonly hasArtifact?: boolean;
   /** `returnDirect`: the agent may end with its answer. */
   readonly endsRun?: boolean;
   /** The library turns down a second call of it in one turn. */
@@ -46,8 +54,10 @@ export class Tool extends Runnable {
   }
 
   override member(key: string): Value | undefined {
-    if (key === "name") return primitive(this.parts.name);
-    return key === "func" ? this.parts.func : super.member(key === "call" ? "invoke" : key);
+    const { name, func, options } = this.parts;
+    if (options && OWN_FIELDS.has(key)) return getMember(this.reading.run, options.value, key);
+    if (key === "name") return primitive(name);
+    return key === "func" ? func : super.member(key === "call" ? "invoke" : key);
   }
 
   /** Given its bare arguments instead of a tool call, it returns what its function does. */
@@ -71,16 +81,25 @@ export class Tool extends Runnable {
     const canMakeCommand = func?.kind !== "closure" || sourceOf(func.node).text.includes("Command");
     return run.each(answer, (result) => {
       const isCutOff = result.kind === "unknown" && result.cause.kind === "limit";
-      return mayBeCommand(result) && (canMakeCommand || !isCutOff)
-        ? result
-        : message(call, "ToolMessage");
+      return mayBeCommand(result) && (canMakeCommand || !isCutOff) ? result : new ToolMessage(run);
     });
   }
 
   private perform({ run, node }: Call, input: Value): Value {
-    const { func, self, name } = this.parts;
-    const runtime = this.reading.runningTask?.toolRuntime() ?? run.unknown();
-    const result = callValue(func, { run, node, args: [input, runtime, runtime], self });
+    const { func, self, name, hasArtifact } = this.parts;
+    const task = this.reading.runningTask;
+    const runtime = task?.toolRuntime() ?? run.unknown();
+    const perform = (): Value =>
+      callValue(func, { run, node, args: [input, runtime, runtime], self });
+    const returned = task ? task.reader.models.insideTool(perform) : perform();
+    const code = run.single(func);
+    if (code?.kind === "closure" && code.node.asteriskToken)
+      return run.unknown({
+        kind: "limit",
+        reason: "what a generator returns is not followed",
+        node: code.node,
+      });
+    const result = hasArtifact ? getMember(run, returned, "0") : returned;
     return run.each(result, (single) => {
       const value = libraryValue(run, single);
       return value instanceof Command ? new Command({ ...value.parts, tool: name }) : single;
@@ -98,7 +117,7 @@ export class ToolBase extends Native {
     if (key !== "invoke" && key !== "call") return undefined;
     return builtin((call) =>
       call.run.each(call.self ?? this, (self) => {
-        const tool = asTool(this.reading, self, call.node);
+        const tool = inheritedTool(this.reading, self, call.node);
         return tool instanceof Tool ? tool.invoke(call) : call.run.unknown();
       }),
     );
@@ -114,39 +133,51 @@ export function newTool(reading: Reading, func: Value, options: Written, at: ts.
   return new Tool(reading, {
     name: typeof name === "string" ? name : (declaredName(at) ?? "tool"),
     func,
+    options,
+    hasArtifact: constantOption(run, options, "responseFormat") === "content_and_artifact",
     ...(isInstance && { self }),
     endsRun: (!isInstance || self.properties.has("returnDirect")) && mayBeSet(run, direct),
   });
 }
 
-/** An instance of a tool class as a `Tool`; anything else as it is. */
+/** Whatever can stand in a list of tools and has code that is visible, as a `Tool`. */
 export function asTool(reading: Reading, given: Single, node: ts.Node): Single {
   const { run } = reading;
+  if (given instanceof Tool) return given;
+  const hasOwnInvoke =
+    given.kind === "object" &&
+    (given.properties.has("invoke") || (given.class && findMethod(run, given.class, "invoke")));
+  if (!hasOwnInvoke && !(given instanceof Runnable)) return inheritedTool(reading, given, node);
+  const func = builtin((call) =>
+    callMethod(given, primitive("invoke"), { run, node: call.node, args: call.args.slice(0, 2) }),
+  );
+  const options = given instanceof ToolLike ? given.options : { value: given, node };
+  return new Tool(reading, { ...newTool(reading, func, options, node).parts, hasArtifact: false });
+}
+
+/** The tool that an instance's `_call` makes, or else what its class extends. */
+function inheritedTool(reading: Reading, given: Single, node: ts.Node): Single {
+  const { run } = reading;
   if (given.kind !== "object" || !given.class) return given;
-  const base = libraryValue(run, given);
   const func = run.single(getMember(run, given, "_call"));
-  if (func?.kind !== "closure") return base;
+  if (func?.kind !== "closure") return libraryValue(run, given);
   return newTool(reading, func, { value: given, node }, given.class.node);
 }
 
 /** The answer of a tool whose code is not visible. */
 export function unseenAnswer(call: Call, { cause }: Unknown): Value {
   return PLAIN_TOOL_PACKAGES.test(cause.specifier ?? "")
-    ? message(call, "ToolMessage")
+    ? new ToolMessage(call.run)
     : call.run.unknown({ kind: "missing", reason: `a tool is not visible: ${cause.reason}` });
 }
 
-/** Data and the answers of packages are not `Command`s, but the project's own code could make one. */
+/** Data and the answers of packages are `Command`s only by their type. The project's code could make one. */
 export function mayBeCommand(result: Single): boolean {
   if (result.kind !== "unknown") return result instanceof Command;
-  if (result.cause.kind !== "missing" && result.cause.kind !== "limit") return false;
-  return presentAlternatives(shapeOfUnknown(result)).some(
-    (shape) => shape.kind === "any" || (shape.kind === "named" && shape.name === "Command"),
+  const isOwnCode = result.cause.kind === "missing" || result.cause.kind === "limit";
+  return presentAlternatives(shapeOfUnknown(result)).some((shape) =>
+    shape.kind === "named" ? shape.name === "Command" : shape.kind === "any" && isOwnCode,
   );
-}
-
-export function message({ run }: Call, name: "ToolMessage" | "AIMessage"): Value {
-  return run.unknown(undefined, () => ({ kind: "named", name }));
 }
 
 function mayBeToolCall(input: Single): boolean {

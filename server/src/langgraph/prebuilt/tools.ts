@@ -1,6 +1,10 @@
+import { callMethod } from "../../evaluate/calls";
 import { choose, either, firstOf } from "../../evaluate/choice";
+import { findMethod } from "../../evaluate/classes";
 import { itemsOf, newList } from "../../evaluate/lists";
+import { getMember } from "../../evaluate/members";
 import { builtin, builtinClass } from "../../evaluate/natives";
+import { newObject, objectOf, ownValue, putEntry } from "../../evaluate/objects";
 import { lengthAbove } from "../../evaluate/unknowns";
 import {
   argument,
@@ -13,18 +17,27 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { END } from "../../model/graph";
-import { and, type Guard, not, or } from "../../model/guard";
-import { option, type Written, writtenArgument } from "../arguments";
-import { Command, libraryUpdate } from "../control";
+import { and, anyOf, type Guard, not, or } from "../../model/guard";
+import { constantOption, option, type Written, writtenArgument } from "../arguments";
+import { BY_LIBRARY, Command } from "../control";
 import type { Reading } from "../reading";
 import { Runnable } from "../runnables";
-import { asTool, mayBeCommand, message, newTool, Tool, ToolBase, unseenAnswer } from "./tool";
+import { withJoinedSends } from "./joined-sends";
+import { callsByHand, holdsTwo, ToolMessage, unknownCalls } from "./messages";
+import { asTool, mayBeCommand, newTool, Tool, ToolBase, unseenAnswer } from "./tool";
+
+/** Runs code around the call of `tool`. It may ask `perform` for another tool. */
+type CallWrapper = (call: Call, tool: Value, perform: (other: Value) => Value) => Value;
 
 export interface ToolNodeOptions {
-  /** Puts an agent's `wrapToolCall` hooks around a call. They may ask for another tool. */
-  readonly wrap?: (call: Call, perform: (other: Value) => Value) => Value;
+  /** An agent's `wrapToolCall` hooks. */
+  readonly wrap?: CallWrapper;
   /** Each call is a `Send`, so even plain answers are writes of their own. */
   readonly sendsCalls?: boolean;
+  /** `handleToolErrors: false`. */
+  readonly throws?: boolean;
+  /** Middleware lets only one call through, of any tool or of each of these. */
+  readonly limited?: true | readonly string[];
 }
 
 /**
@@ -35,13 +48,26 @@ export class ToolNode extends Runnable {
   constructor(
     private readonly reading: Reading,
     readonly given: Written,
-    private readonly options: ToolNodeOptions = {},
+    readonly options: ToolNodeOptions = {},
   ) {
     super();
   }
 
   override member(key: string): Value | undefined {
-    return key === "tools" ? this.given.value : super.member(key === "run" ? "invoke" : key);
+    switch (key) {
+      case "tools":
+        return this.given.value;
+      case "invoke":
+        return builtin((call) => overridden(call, "run")?.(call.args) ?? this.invoke(call));
+      case "run":
+        return builtin((call) => this.invoke(call));
+      case "runTool":
+        return builtin(
+          (call) => this.answer({ ...call, self: undefined }, this.tools(), true, false).value,
+        );
+      default:
+        return super.member(key);
+    }
   }
 
   /** Everything that can be in its list. */
@@ -61,9 +87,12 @@ export class ToolNode extends Runnable {
 
   invoke(call: Call): Value {
     const { run, node } = call;
-    const messages = libraryUpdate(run, ["messages"]);
+    const more = !this.isGivenOneCall(call) && lengthAbove(unknownCalls(run), 1);
+    const replies = newList(run, [{ value: new ToolMessage(run), when: true, twice: more }]);
+    const messages = newObject(run);
+    putEntry(messages, "messages", { when: true, value: replies, source: BY_LIBRARY });
     const plain = new Command({ node, update: { value: messages, node } });
-    const answers = this.answers(call).map((answer) => ({
+    const answers = this.answers(call, more).map((answer) => ({
       ...answer,
       value: choose(
         run
@@ -71,17 +100,32 @@ export class ToolNode extends Runnable {
           .map(({ when, value }) => ({ when, value: mayBeCommand(value) ? value : plain })),
       ),
     }));
-    const isOneUpdate = !this.options.sendsCalls && answers.every(({ value }) => value === plain);
-    return isOneUpdate ? messages : newList(run, answers);
+    if (this.options.sendsCalls) return newList(run, answers);
+    if (answers.some(({ value }) => value !== plain))
+      return newList(run, withJoinedSends(run, answers, more));
+    return run.single(argument(call, 0))?.kind === "list" ? replies : messages;
   }
 
-  private answers(call: Call): Item[] {
+  private isGivenOneCall(call: Call): boolean {
     const { run } = call;
     const input = run.single(argument(call, 0));
-    const isSent = input?.kind === "object" && input.properties.has("lg_tool_call");
-    const more = !isSent && lengthAbove(run.unknown(undefined, undefined, "tool_calls"), 1);
+    const fields = input?.kind === "object" ? input.properties : undefined;
+    if (this.options.limited === true || fields?.has("lg_tool_call")) return true;
+    const entries = fields?.get("messages");
+    const messages = entries ? ownValue(run, entries) : input;
+    const made = messages?.kind === "list" ? callsByHand(run, messages) : [];
+    return run.must(anyOf(made.map(({ when, value }) => and(when, not(holdsTwo(value))))));
+  }
+
+  private answers(call: Call, more: Guard): Item[] {
+    const { run } = call;
+    const { limited } = this.options;
     const tools = this.tools();
-    const single = tools.filter(({ value }) => value instanceof Tool && value.parts.oncePerTurn);
+    const single = tools.filter(
+      ({ value }) =>
+        value instanceof Tool &&
+        (value.parts.oncePerTurn || (limited !== true && limited?.includes(value.parts.name))),
+    );
     const answers: Item[] = [];
     let hasRoom: Guard = true;
     for (const tool of single) {
@@ -97,26 +141,38 @@ export class ToolNode extends Runnable {
   private answer(call: Call, tools: readonly Option[], when: Guard, twice: Guard): Item {
     const { run } = call;
     const picks = tools.map((tool) => ({ ...tool, when: and(tool.when, run.chance()) }));
+    const called = firstOf(picks, UNDEFINED);
     const perform = (other: Value): Value => {
       const isOther = run.where(other, (tool) => tool instanceof Tool);
-      const chosen = either(isOther, other, firstOf(picks, UNDEFINED));
+      const chosen = other === called ? called : either(isOther, other, called);
       return run.each(chosen, (tool) => runTool(tool, call));
     };
-    const { wrap } = this.options;
+    const { wrap, throws } = this.options;
+    const respond = (): Value => (wrap ? wrap(call, called, perform) : perform(called));
+    const ownWay = overridden(call, "runTool");
     // A tool that throws is answered with an error message.
-    const value = run.under(when, () =>
-      run.attempt(
-        () => (wrap ? wrap(call, perform) : perform(UNDEFINED)),
-        () => message(call, "ToolMessage"),
-      ),
-    );
+    const value = run.under(when, () => {
+      if (ownWay) return ownWay([run.unknown(), argument(call, 1), argument(call, 0)]);
+      return throws ? respond() : run.attempt(respond, () => new ToolMessage(run));
+    });
     return { value: value ?? UNDEFINED, when, twice: and(when, twice) };
   }
 }
 
+/** A subclass's own version of one of the methods that `invoke` leads to. */
+function overridden(
+  { run, node, self }: Call,
+  method: "run" | "runTool",
+): ((args: readonly Value[]) => Value) | undefined {
+  const instance = self && run.single(self);
+  if (instance?.kind !== "object" || !instance.class || !findMethod(run, instance.class, method))
+    return undefined;
+  return (args) => callMethod(instance, primitive(method), { run, node, args });
+}
+
 function runTool(tool: Single, call: Call): Value {
   if (tool instanceof Tool) return tool.answer(call);
-  return tool.kind === "unknown" ? unseenAnswer(call, tool) : message(call, "ToolMessage");
+  return tool.kind === "unknown" ? unseenAnswer(call, tool) : new ToolMessage(call.run);
 }
 
 export function toolExport(reading: Reading, name: string): Value | undefined {
@@ -136,7 +192,16 @@ export function toolExport(reading: Reading, name: string): Value | undefined {
     case "StructuredTool":
       return builtinClass(() => new ToolBase(reading));
     case "ToolNode":
-      return builtinClass((call) => new ToolNode(reading, writtenArgument(call, 0)));
+      return builtinClass((call) => {
+        const handles = constantOption(call.run, writtenArgument(call, 1), "handleToolErrors");
+        return new ToolNode(reading, writtenArgument(call, 0), { throws: handles === false });
+      });
+    case "BaseToolkit":
+      return builtinClass(({ run }) =>
+        objectOf(run, {
+          getTools: builtin((call) => getMember(run, call.self ?? UNDEFINED, "tools")),
+        }),
+      );
     case "toolsCondition":
       return builtin(({ run, node }) =>
         firstOf([{ when: run.chance(), value: primitive("tools", node) }], primitive(END, node)),

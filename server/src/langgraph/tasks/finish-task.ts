@@ -1,12 +1,15 @@
 import { spanOf } from "../../evaluate/syntax";
-import type { Symbolic } from "../../evaluate/values";
 import { uniqueBy } from "../../model/collections";
-import { and, type Atom, type Guard, satisfiable, substitute } from "../../model/guard";
+import { and, type Guard, satisfiable } from "../../model/guard";
+import { memo } from "../../model/memo";
 import { spanKey } from "../../model/span";
 import type { Gap, Write } from "../../model/task";
+import { withOneCall } from "../prebuilt/messages";
 import { makesDo } from "./makes-do";
 import type { TaskRecord } from "./task-record";
 import { writesOf } from "./written-values";
+
+export { asksForSecondCall } from "../prebuilt/messages";
 
 /** Turns what was gathered of a task into its plain model. */
 export function finishTask(
@@ -17,26 +20,31 @@ export function finishTask(
   const { task, reader } = record;
   const readFields = new Set([...record.reads.values()].map(({ field }) => field));
   record.during(() => {
-    const adjust = (guard: Guard): Guard =>
-      serialTools ? substitute(guard, withOneToolCall) : guard;
+    const adjust = (guard: Guard): Guard => (serialTools ? withOneCall(guard) : guard);
     const finishes = adjust(task.finishes);
     const settle = (guard: Guard): Guard => and(adjust(guard), finishes);
     const possible = <T extends { readonly when: Guard }>(items: readonly T[]): T[] =>
       items
         .map((item) => ({ ...item, when: settle(item.when) }))
         .filter(({ when }) => satisfiable(when));
+    const isSerialTool = memo((tool: string) => reader.models.areSerialFor(tool));
     const writes: Write[] = record.updates.flatMap((update) => {
-      const { key } = update;
+      const { key, tool } = update;
       const matters =
         testedFields.has(key) ||
         readFields.has(key) ||
         reader.channelOf(key)?.reducer !== undefined;
+      const isCalledOnce = !serialTools && tool !== undefined && isSerialTool(tool);
+      const own = (guard: Guard): Guard => (isCalledOnce ? withOneCall(guard) : guard);
       return writesOf(record, update, matters).map((write) => ({
         ...write,
-        twice: settle(write.twice),
+        when: own(write.when),
+        twice: settle(own(write.twice)),
       }));
     });
     task.finishes = finishes;
+    for (const [index, { when, value }] of record.toParent.entries())
+      record.toParent[index] = { when: adjust(when), value };
     task.recovers = settle(record.recovers);
     task.pauses = adjust(record.pauses);
     task.writes = possible(writes);
@@ -82,19 +90,4 @@ function limitGaps({ activity, plans, reader }: TaskRecord): Gap[] {
       when: true,
     })),
   );
-}
-
-/** Whether the atom asks for a second entry in a message's `tool_calls`. */
-export function asksForSecondCall({ term, test }: Atom): boolean {
-  const { derivation } = term as Symbolic;
-  return (
-    derivation?.key === "length" &&
-    derivation.base.text.endsWith("tool_calls") &&
-    test.kind === "above" &&
-    test.value >= 1
-  );
-}
-
-function withOneToolCall(atom: Atom): Guard | undefined {
-  return asksForSecondCall(atom) ? false : undefined;
 }

@@ -1,7 +1,8 @@
 import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
 import { type Single, type Symbolic, type Value } from "../../evaluate/values";
-import { and } from "../../model/guard";
+import { groupBy } from "../../model/collections";
+import { and, anyOf } from "../../model/guard";
 import type { Carrier, Write, WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
 import { Overwrite } from "../control";
@@ -33,11 +34,17 @@ export function writesOf(record: TaskRecord, update: Update, valueMatters: boole
   const isAlike = described.every(
     ({ value }) => JSON.stringify(value) === JSON.stringify(first?.value),
   );
-  // Two items of a list can take different options, so a repeated write stays in one piece.
-  if (isAlike || twice !== false)
-    return [
-      { ...base, value: { span: valueSpan, ...(isAlike ? first?.value : commonTo(described)) } },
-    ];
+  if (isAlike) return [{ ...base, value: { span: valueSpan, ...first?.value } }];
+  // Two items of a list can take different options, so a repeated write is parted only by what
+  // decides whether a channel refuses it.
+  if (twice !== false) {
+    const parts = groupBy(described, ({ value }) => value?.overwrite === true);
+    return parts.map((part) => {
+      const holds = parts.length === 1 || anyOf(part.map((option) => option.when));
+      const value = { span: valueSpan, ...commonTo(part) };
+      return { ...base, when: and(when, holds), twice: and(twice, holds), value };
+    });
+  }
   return described.map((option) => ({
     ...base,
     when: and(when, option.when),
