@@ -3,9 +3,9 @@ import { itemsOf } from "../evaluate/lists";
 import { getComputed, getMember } from "../evaluate/members";
 import { type Behaviour, Builtin, builtin, builtinClass } from "../evaluate/natives";
 import { truthiness } from "../evaluate/operators";
-import { argument, type Call, certain, type Item, Native, type Value } from "../evaluate/values";
+import { argument, type Call, certain, type Item, UNDEFINED, type Value } from "../evaluate/values";
 import { and } from "../model/guard";
-import { assigning, invokeRunnable, invokeStep, Lambda, picking, Sequence } from "./runnables";
+import { assigning, invokeStep, Lambda, picking, Runnable, Sequence } from "./runnables";
 
 /** The classes of `@langchain/core/runnables`. */
 export function runnableExport(name: string): Value | undefined {
@@ -43,6 +43,8 @@ export function runnableExport(name: string): Value | undefined {
             certain(field(call, "default")),
           ]),
       );
+    case "RunnableBinding":
+      return builtinClass((call) => lambda(field(call, "bound")));
     case "RouterRunnable":
       return builtinClass(routing);
     case "RunnablePassthrough":
@@ -60,16 +62,16 @@ export function runnableExport(name: string): Value | undefined {
 }
 
 /** What a class inherits from `Runnable`: methods that rest on its own `invoke`. */
-class RunnableBase extends Native {
+class RunnableBase extends Runnable {
   override member(key: string): Value | undefined {
-    if (key === "_callWithConfig")
-      return builtin(({ run, node, self, args: [func = this, ...args] }) =>
-        callValue(func, { run, node, self, args }),
-      );
-    const methodOf = (self: Value): Value | undefined =>
-      new Lambda((call) => invokeRunnable(self, call)).member(key);
-    if (key === "invoke" || !methodOf(this)) return undefined;
-    return builtin((call) => callValue(methodOf(call.self ?? this) ?? this, call));
+    if (key !== "_callWithConfig") return super.member(key);
+    return builtin(({ run, node, self, args: [func = UNDEFINED, ...args] }) =>
+      callValue(func, { run, node, self, args }),
+    );
+  }
+
+  invoke({ run, node }: Call): Value {
+    return run.unknown({ kind: "missing", reason: "its class has no `invoke`", node });
   }
 }
 

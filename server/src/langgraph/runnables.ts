@@ -33,34 +33,27 @@ export abstract class Runnable extends Native {
   abstract invoke(call: Call): Value;
 
   override member(key: string): Value | undefined {
-    if (SAME_RUNNABLE.has(key)) return builtin(() => this);
+    // An instance of a subclass may have an `invoke` of its own.
+    const method = (behaviour: (self: Value, call: Call) => Value): Value =>
+      builtin((call) => behaviour(call.self ?? this, call));
+    if (SAME_RUNNABLE.has(key)) return method((self) => self);
     switch (key) {
       case "invoke":
         return builtin((call) => this.invoke(call));
       case "stream":
-        return builtin((call) => listOf(call.run, [this.invoke(call)]));
+        return method((self, call) => listOf(call.run, [invokeRunnable(self, call)]));
       case "batch":
-        return builtin((call) => {
-          const inputs = itemsOf(call.run, argument(call, 0));
-          return newList(
-            call.run,
-            inputs.map(({ value, when, twice }) => ({
-              value: this.invoke({ ...call, args: [value] }),
-              when,
-              twice,
-            })),
-          );
-        });
+        return method(batch);
       case "pipe":
-        return builtin((call) => piped(this, argument(call, 0)));
+        return method((self, call) => piped(self, argument(call, 0)));
       case "assign":
-        return builtin((call) => piped(this, assigning(call)));
+        return method((self, call) => piped(self, assigning(call)));
       case "pick":
-        return builtin((call) => piped(this, picking(argument(call, 0))));
+        return method((self, call) => piped(self, picking(argument(call, 0))));
       case "withFallbacks":
-        return builtin((call) => withFallbacks(this, call));
+        return method(withFallbacks);
       case "asTool":
-        return builtin((call) => new ToolLike(this, writtenArgument(call, 0)));
+        return method((self, call) => new ToolLike(self, writtenArgument(call, 0)));
       default:
         return undefined;
     }
@@ -100,7 +93,7 @@ export class Sequence extends Runnable {
 /** What `asTool` makes. */
 export class ToolLike extends Runnable {
   constructor(
-    private readonly bound: Runnable,
+    private readonly bound: Value,
     readonly options: Written,
   ) {
     super();
@@ -111,7 +104,7 @@ export class ToolLike extends Runnable {
   }
 
   invoke(call: Call): Value {
-    return this.bound.invoke(call);
+    return invokeRunnable(this.bound, call);
   }
 }
 
@@ -166,11 +159,15 @@ export function picking(keys: Value): Runnable {
       const output = newObject(run);
       for (const { value: key, when } of wanted.items) {
         const name = run.single(key);
-        const entries = name?.kind === "primitive" && input.properties.get(String(name.value));
-        for (const entry of entries || [])
-          putComputed(run, output, key, { ...entry, when: and(when, entry.when) });
-        if (entries === false) putComputed(run, output, key, { when, value: run.unknown() });
-        else if (!entries) output.open.push(...input.open);
+        if (name?.kind !== "primitive") {
+          putComputed(run, output, key, { when, value: run.unknown() });
+          continue;
+        }
+        const entries = input.properties.get(String(name.value));
+        const value = getMember(run, input, String(name.value), name.origin);
+        const isThere = presence(entries);
+        putComputed(run, output, key, { when: and(when, isThere), value, key: name.origin });
+        if (isThere !== true) output.open.push(...input.open);
       }
       return output;
     });
@@ -197,7 +194,17 @@ function parallel(steps: Value, call: Call): Value {
   return output;
 }
 
-function withFallbacks(first: Runnable, made: Call): Value {
+function batch(runnable: Value, call: Call): Value {
+  const { run, node } = call;
+  const outputs = itemsOf(run, argument(call, 0)).map(({ value, when, twice }) => ({
+    value: invokeRunnable(runnable, { run, node, args: [value] }),
+    when,
+    twice,
+  }));
+  return newList(run, outputs);
+}
+
+function withFallbacks(first: Value, made: Call): Value {
   const { run } = made;
   const fallbacks = fallbacksIn(run, argument(made, 0));
   const attempt = (runnables: readonly Value[], call: Call): Value => {

@@ -1,6 +1,7 @@
 import type ts from "typescript";
-import { callMethod, callValue } from "../../evaluate/calls";
-import { findMethod } from "../../evaluate/classes";
+import { callClosure, callMethod, callValue } from "../../evaluate/calls";
+import { choose } from "../../evaluate/choice";
+import { findMethod, unknownArguments } from "../../evaluate/classes";
 import { LIMITS } from "../../evaluate/limits";
 import { getMember } from "../../evaluate/members";
 import { builtin } from "../../evaluate/natives";
@@ -11,12 +12,21 @@ import {
   argument,
   type Call,
   Native,
+  type Option,
   primitive,
   type Single,
+  UNDEFINED,
   type Unknown,
   type Value,
 } from "../../evaluate/values";
-import { constantOption, libraryValue, mayBeSet, option, type Written } from "../arguments";
+import {
+  causeOf,
+  constantOption,
+  libraryValue,
+  mayBeSet,
+  option,
+  type Written,
+} from "../arguments";
 import { Command } from "../control";
 import type { Reading } from "../reading";
 import { Runnable, ToolLike } from "../runnables";
@@ -76,7 +86,7 @@ export class Tool extends Runnable {
     const answer = run.contain(
       STEPS_PER_TOOL,
       func?.kind === "closure" ? func.node : call.node,
-      () => run.force(this.perform(call, run.unknown())),
+      () => withHiddenCommands(this.perform(call, run.unknown()), call),
     );
     const canMakeCommand = func?.kind !== "closure" || sourceOf(func.node).text.includes("Command");
     return run.each(answer, (result) => {
@@ -169,6 +179,31 @@ export function unseenAnswer(call: Call, { cause }: Unknown): Value {
   return PLAIN_TOOL_PACKAGES.test(cause.specifier ?? "")
     ? new ToolMessage(call.run)
     : call.run.unknown({ kind: "missing", reason: `a tool is not visible: ${cause.reason}` });
+}
+
+/** Unknown code may pass on the `Command` of a function that it is given, as a transaction does. */
+export function withHiddenCommands(answer: Value, { run, node }: Call): Value {
+  const givesCommand = (given: Value): boolean => {
+    if (given.kind !== "closure") return false;
+    const perform = (): Value =>
+      callClosure(given, { run, node, args: unknownArguments(run, given) });
+    const result = run.under(run.chance(), () => run.contain(STEPS_PER_TOOL, given.node, perform));
+    return run
+      .options(result ?? UNDEFINED)
+      .some(({ value }) => libraryValue(run, value) instanceof Command);
+  };
+  const isHidden = ({ value }: Option<Single>): boolean =>
+    value.kind === "unknown" && value.from !== undefined && value.from.args.some(givesCommand);
+  const options = run.options(answer);
+  const hidden = options.filter(isHidden);
+  if (hidden.length === 0) return run.force(answer);
+  const reason =
+    "code that is not visible may pass on the `Command` of a function that it is given";
+  const unseen = ({ when, value }: Option<Single>): Option => ({
+    when,
+    value: run.unknown({ kind: "missing", reason, node: causeOf(value)?.node }),
+  });
+  return choose(options.map((one) => (hidden.includes(one) ? unseen(one) : one)));
 }
 
 /** Data and the answers of packages are `Command`s only by their type. The project's code could make one. */

@@ -24,7 +24,15 @@ import type { Reading } from "../reading";
 import { Runnable } from "../runnables";
 import { withJoinedSends } from "./joined-sends";
 import { callsByHand, holdsTwo, ToolMessage, unknownCalls } from "./messages";
-import { asTool, mayBeCommand, newTool, Tool, ToolBase, unseenAnswer } from "./tool";
+import {
+  asTool,
+  mayBeCommand,
+  newTool,
+  Tool,
+  ToolBase,
+  unseenAnswer,
+  withHiddenCommands,
+} from "./tool";
 
 /** Runs code around the call of `tool`. It may ask `perform` for another tool. */
 type CallWrapper = (call: Call, tool: Value, perform: (other: Value) => Value) => Value;
@@ -143,12 +151,13 @@ export class ToolNode extends Runnable {
     const picks = tools.map((tool) => ({ ...tool, when: and(tool.when, run.chance()) }));
     const called = firstOf(picks, UNDEFINED);
     const perform = (other: Value): Value => {
-      const isOther = run.where(other, (tool) => tool instanceof Tool);
-      const chosen = other === called ? called : either(isOther, other, called);
-      return run.each(chosen, (tool) => runTool(tool, call));
+      const chosen =
+        other === called ? called : either(run.where(other, isNamedTool), other, called);
+      return run.each(chosen, (tool) => runTool(asTool(this.reading, tool, call.node), call));
     };
     const { wrap, throws } = this.options;
-    const respond = (): Value => (wrap ? wrap(call, called, perform) : perform(called));
+    const respond = (): Value =>
+      wrap ? withHiddenCommands(wrap(call, called, perform), call) : perform(called);
     const ownWay = overridden(call, "runTool");
     // A tool that throws is answered with an error message.
     const value = run.under(when, () => {
@@ -168,6 +177,11 @@ function overridden(
   if (instance?.kind !== "object" || !instance.class || !findMethod(run, instance.class, method))
     return undefined;
   return (args) => callMethod(instance, primitive(method), { run, node, args });
+}
+
+/** A request that has been through unknown code is taken to still have its own tool. */
+function isNamedTool(tool: Single): boolean {
+  return tool.kind === "unknown" ? tool.term.derivation?.key !== "tool" : tool.kind !== "primitive";
 }
 
 function runTool(tool: Single, call: Call): Value {

@@ -5,7 +5,6 @@ import { type Behaviour, builtin } from "../../evaluate/natives";
 import { spanOf } from "../../evaluate/syntax";
 import { type Call, primitive, type Value } from "../../evaluate/values";
 import { unique } from "../../model/collections";
-import { END } from "../../model/graph";
 import type { Guard } from "../../model/guard";
 import type { Span } from "../../model/span";
 import { option, type Written, writtenArgument } from "../arguments";
@@ -43,7 +42,8 @@ export class Wiring {
   /** Goes on to any one of the targets; to the last exactly where `takesLast` holds, if given. */
   route(from: string, targets: readonly string[], takesLast?: Guard): void {
     const names = unique(targets);
-    const last = targets.at(-1) ?? END;
+    const last = targets.at(-1);
+    if (last === undefined) return;
     if (names.length === 1) return this.edge(from, last);
     const { span } = this;
     const router = ({ run }: Call): Value => {
