@@ -9,8 +9,6 @@ import { makesDo } from "./makes-do";
 import type { TaskRecord } from "./task-record";
 import { writesOf } from "./written-values";
 
-export { asksForSecondCall } from "../prebuilt/messages";
-
 /** Turns what was gathered of a task into its plain model. */
 export function finishTask(
   record: TaskRecord,

@@ -9,19 +9,20 @@ import { atomsOf, type Guard } from "../../model/guard";
 import { memo } from "../../model/memo";
 import type { Branch, Edge, Task } from "../../model/task";
 import type { Blueprint, BranchPlan, NodePlan, Usage } from "../build/blueprint";
-import type { Send } from "../control";
+import { Overwrite, type Send } from "../control";
+import { asksForSecondCall } from "../prebuilt/messages";
 import { ModelSettings } from "../prebuilt/models";
 import type { Reading } from "../reading";
 import { GraphFields } from "../state/graph-fields";
 import type { MergedField } from "../state/graph-schemas";
 import { assembleGraph, type Settling } from "./assemble-graph";
 import { type Router } from "./destinations";
-import { asksForSecondCall, finishTask } from "./finish-task";
+import { finishTask } from "./finish-task";
 import { IncomingState } from "./incoming-state";
 import { Presence } from "./presence";
 import { routeTask } from "./routing";
 import { SentTasks } from "./sends";
-import { TaskRecord } from "./task-record";
+import { TaskRecord, type Update } from "./task-record";
 
 /** Evaluates the nodes and routers of one graph. */
 export class GraphReader {
@@ -144,20 +145,19 @@ export class GraphReader {
 
   /** Looks for the model's settings only where a second tool call would be a conflict. */
   private hasSerialTools(): boolean {
-    const isAtStake =
-      this.records.some(({ updates }) =>
-        updates.some(({ key, when, twice }) => {
-          const channel = this.channelOf(key);
-          return (
-            channel &&
-            channel.reducer?.kind !== "messages" &&
-            [when, twice].flatMap(atomsOf).some(asksForSecondCall)
-          );
-        }),
-      ) ||
-      this.records.some(({ routes }) =>
-        routes.some(({ send }) => send && atomsOf(send.twice).some(asksForSecondCall)),
-      );
+    const mayConflict = ({ key, entry }: Update): boolean => {
+      const channel = this.channelOf(key);
+      if (!channel) return false;
+      return channel.reducer?.kind !== "messages" || entry.value instanceof Overwrite;
+    };
+    const guards = this.records.flatMap(({ updates, routes, toParent }) => [
+      ...updates.filter(mayConflict).flatMap(({ when, twice }) => [when, twice]),
+      ...routes.flatMap(({ when, send }) => [when, send?.twice ?? false]),
+      ...toParent
+        .filter(({ value }) => value.parts.goto?.value.kind === "list")
+        .map(({ when }) => when),
+    ]);
+    const isAtStake = [...new Set(guards)].some((guard) => atomsOf(guard).some(asksForSecondCall));
     if (!isAtStake) return false;
     for (const [name, plans] of this.plans)
       new TaskRecord(this, name, plans, undefined, true).runNode();
