@@ -10,7 +10,7 @@ interface TypeFacts {
 
 export const TYPES: Record<FieldType, TypeFacts> = {
   string: { ts: "string", zod: "z.string()", empty: '""', merge: "`${a} ${b}`" },
-  number: { ts: "number", zod: "z.number()", empty: "0", merge: "a + b" },
+  number: { ts: "number", zod: "z.number()", empty: "0", merge: "a + (b ?? 0)" },
   flag: { ts: "boolean", zod: "z.boolean()", empty: "false", merge: "a || b" },
   list: { ts: "string[]", zod: "z.array(z.string())", empty: "[]", merge: "a.concat(b ?? [])" },
   record: {

@@ -72,6 +72,18 @@ export class Presence {
     return (this.knownDepths ??= this.distances([this.graph.entry]));
   }
 
+  /** The tasks that write the field at all, which is what keeps a fleeting one's value. */
+  keepersOf(field: string): Task[] {
+    return this.graph.tasks.filter(({ writes }) => writes.some(({ key }) => key === field));
+  }
+
+  /** Whether the task can see the field right after a step that wrote it. A payload can be older. */
+  mayBeFresh(field: string, task: Task): boolean {
+    const isJustBefore = (keeper: Task): boolean =>
+      [...this.successors(keeper), ...this.parallels.followers(keeper)].includes(task);
+    return task.sent || this.keepersOf(field).some(isJustBefore);
+  }
+
   successors({ routes }: Pick<Task, "routes">): Task[] {
     return routes.flatMap(
       ({ send, to, unmapped }) =>

@@ -37,20 +37,19 @@ export class SubgraphInput {
     };
   }
 
-  /** For each test that the subgraph makes of its state, when the input passes it. */
+  /** What the subgraph asks of its state and of the run's constants. */
+  get tests(): Atom[] {
+    const guards = this.graph.tasks.flatMap(({ writes, routes }) =>
+      [...writes, ...routes].map(({ when }) => when),
+    );
+    const atoms = unique(unique(guards).flatMap(atomsOf).map(originalOf));
+    return atoms.filter(({ term }) => term.scope !== "task");
+  }
+
+  /** For each of its tests, when the input passes it. */
   answers(): Map<Atom, Guard> {
-    const guards = unique(
-      this.graph.tasks.flatMap(({ writes, routes }) =>
-        [...writes, ...routes].map(({ when }) => when),
-      ),
-    );
-    const atoms = unique(guards.flatMap(atomsOf).map(originalOf));
     const atStart = new Transplant(this.child.run, (term) => this.atStart(term));
-    return new Map(
-      atoms
-        .filter(({ term }) => term.scope !== "task")
-        .map((atom) => [atom, atStart.guard(tested(atom.term, atom.test))]),
-    );
+    return new Map(this.tests.map((atom) => [atom, atStart.guard(tested(atom.term, atom.test))]));
   }
 
   holds(key: string): Guard {

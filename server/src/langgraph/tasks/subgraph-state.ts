@@ -1,27 +1,31 @@
 import { booleanOf, firstOf } from "../../evaluate/choice";
 import { Transplant } from "../../evaluate/transplant";
-import type { Option, Symbolic, Value } from "../../evaluate/values";
+import type { Symbolic, Value } from "../../evaluate/values";
+import { unique } from "../../model/collections";
 import { isComplete } from "../../model/graph";
-import { and, anyOf, type Guard, or } from "../../model/guard";
+import { and, anyOf, exists, type Guard, or } from "../../model/guard";
 import { memo } from "../../model/memo";
-import type { Task } from "../../model/task";
 import { isFleeting } from "./incoming-state";
 import { SubgraphCourse, type Turn } from "./subgraph-course";
 import type { SubgraphInput } from "./subgraph-input";
+import { type Candidate, changesIn } from "./subgraph-writes";
 
-/** A write that may be the last one to its key so far. */
-interface Candidate extends Option {
-  readonly task: Task;
-}
+/** Rounds in which writes that depend on each other are found to be possible. */
+const ROUNDS = 6;
 
 /** What the state of a subgraph holds on the way through one call, in the terms of the caller. */
 export class SubgraphState {
   readonly course: SubgraphCourse;
-  private readonly writesTo = memo((key: string) => this.findWrites(key));
+  private readonly writesTo: (key: string) => readonly Candidate[];
   private readonly opaqueBy = memo((_turn: Transplant) => memo((key: string) => this.opaque(key)));
 
-  constructor(private readonly input: SubgraphInput) {
+  constructor(
+    private readonly input: SubgraphInput,
+    /** For which input a write is made in some run. */
+    private isPossible?: (write: Candidate) => Guard,
+  ) {
     const { child, graph } = input;
+    this.writesTo = changesIn(child);
     this.course = new SubgraphCourse(graph, child.presence, (turn) => {
       const given = memo((term: Symbolic) => this.given(term, turn));
       return new Transplant(child.run, given);
@@ -31,8 +35,9 @@ export class SubgraphState {
   /** What it leaves in a key that it writes. */
   finalValue(key: string): Value {
     const writes = this.writesTo(key);
-    if (!this.hasConstants(key)) return this.opaque(key);
-    const made = writes.flatMap((write) => this.occasionsOf(write, key));
+    if (!this.isFollowed(key) || !writes.some(({ value }) => value.kind === "primitive"))
+      return this.opaque(key);
+    const made = writes.flatMap((write) => this.occasionsOf(write));
     return this.lastOf(made, made[0]?.value ?? this.opaque(key));
   }
 
@@ -47,32 +52,63 @@ export class SubgraphState {
     );
     const mayBeGone = isFleeting(child.channelOf(key)) && turn.step > 1;
     if (earlier.length === 0 && !mayBeGone) return this.input.atStart(term);
-    const made = earlier.flatMap((write) =>
-      presence.outlasts(turn.task, write.task)
-        ? this.occasionsOf(write, key)
-        : { ...write, when: run.chance(), value: constantOr(write.value, () => this.opaque(key)) },
-    );
     if (term.holds !== undefined) {
+      const made = earlier.flatMap((write) => this.seenFrom(turn, write));
       const wasSet = or(this.input.holds(key), anyOf(made.map(({ when }) => when)));
-      return booleanOf(and(wasSet, !mayBeGone || run.chance()));
+      const lasts = !mayBeGone || (presence.mayBeFresh(key, turn.task) && run.chance());
+      return booleanOf(and(wasSet, lasts));
     }
-    const initial = this.hasConstants(key) && this.input.atStart(term);
-    return initial ? this.lastOf(made, initial) : undefined;
-  }
-
-  /** Only constants are worth following, and only where each write takes the place of the last. */
-  private hasConstants(key: string): boolean {
-    const { child, graph } = this.input;
-    return (
-      child.channelOf(key)?.class === "LastValue" &&
-      this.writesTo(key).some(({ value }) => value.kind === "primitive") &&
-      isComplete(graph)
+    const initial = this.isFollowed(key) && this.input.atStart(term);
+    if (!initial) return undefined;
+    return this.lastOf(
+      earlier.flatMap((write) => this.seenFrom(turn, write)),
+      initial,
     );
   }
 
-  private occasionsOf({ task, when, value }: Candidate, key: string): Candidate[] {
+  /** A write in the turn's own loop, or on a parallel branch, may or may not have come yet. */
+  private seenFrom(turn: Turn, write: Candidate): Candidate[] {
+    const { presence, run } = this.input.child;
+    if (presence.outlasts(turn.task, write.task)) return this.occasionsOf(write);
+    const when = and((this.isPossible ??= this.possibleWrites())(write), run.chance());
+    return [{ ...write, when, value: constantOr(write.value, () => this.opaque(write.key)) }];
+  }
+
+  /** Starts from no write at all, so that none is possible only by what it leads to itself. */
+  private possibleWrites(): (write: Candidate) => Guard {
+    const tested = this.input.tests.flatMap(({ term }) => term.holds ?? term.path?.[0] ?? []);
+    const writes = unique(tested).flatMap(this.writesTo);
+    let known = new Map<Candidate, Guard>(writes.map((write) => [write, false]));
+    const isPossible = (write: Candidate): Guard => known.get(write) ?? true;
+    for (let round = 0; round < ROUNDS; round++) {
+      const { course } = new SubgraphState(this.input, isPossible);
+      const widened = ([write, before]: [Candidate, Guard]): [Candidate, Guard] => {
+        const made = anyOf(course.occasions(write.task, write.when).map(({ when }) => when));
+        return [
+          write,
+          or(
+            before,
+            exists(made, ({ scope }) => scope === "task"),
+          ),
+        ];
+      };
+      const next = new Map([...known].map(widened));
+      if (writes.every((write) => next.get(write) === known.get(write))) return isPossible;
+      known = next;
+    }
+    return () => true;
+  }
+
+  /** Whether each write takes the place of the last, and all of them are known. */
+  private isFollowed(key: string): boolean {
+    const { child, graph } = this.input;
+    return child.channelOf(key)?.class === "LastValue" && isComplete(graph);
+  }
+
+  private occasionsOf({ task, key, when, value }: Candidate): Candidate[] {
     return this.course.occasions(task, when).map((occasion) => ({
       task,
+      key,
       when: occasion.when,
       value: constantOr(value, () => this.opaqueBy(occasion.transplant)(key)),
     }));
@@ -89,29 +125,6 @@ export class SubgraphState {
       return { when: and(when, wins), value };
     });
     return firstOf([...winners, ...possible], otherwise);
-  }
-
-  /** In the subgraph's own terms, one for each value, and those of the deepest tasks first. */
-  private findWrites(key: string): Candidate[] {
-    const { records, presence, state } = this.input.child;
-    const current = state.valueOf(key)?.term;
-    const writers = presence.writersOf(key);
-    const depthOf = ({ task }: Candidate): number => presence.depths.get(task) ?? 0;
-    const updates = records
-      .filter(({ task }) => writers.includes(task))
-      .flatMap(({ task, updates }) =>
-        updates.filter((it) => it.key === key).map((it) => ({ ...it, task })),
-      );
-    return updates
-      .flatMap(({ task, when, entry: { value } }) =>
-        (value.kind === "choice" ? value.options : [{ when: true, value }]).map((option) => ({
-          task,
-          when: and(when, option.when),
-          value: option.value,
-        })),
-      )
-      .filter(({ value }) => value.kind !== "unknown" || value.term !== current)
-      .toSorted((left, right) => depthOf(right) - depthOf(left));
   }
 
   /** Some new value, which may have the input's in it. */

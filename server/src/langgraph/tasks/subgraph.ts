@@ -162,14 +162,15 @@ class Invocation {
   }
 
   private written(key: string): Guard {
-    const writers = this.child.presence.writersOf(key);
+    const { presence: inner } = this.child;
+    const fades = isFleeting(this.child.channelOf(key));
+    const writers = fades ? inner.keepersOf(key) : inner.writersOf(key);
     if (writers.length === 0) return false;
     const writing = (task: Task): Guard => {
       const own = task.writes.filter(
-        (write) => write.key === key && !this.child.presence.isEcho(write),
+        (write) => write.key === key && (fades || !inner.isEcho(write)),
       );
-      const isCleared =
-        own.length > 0 && isFleeting(this.child.channelOf(key)) && this.course.leadsToOutput(task);
+      const isCleared = own.length > 0 && fades && this.course.leadsToOutput(task);
       return and(anyOf(own.map(({ when }) => when)), not(isCleared));
     };
     if (!this.course.canEndWithout(writing)) return true;
