@@ -13,7 +13,7 @@ import { newObject, putComputed, putEntry } from "./objects";
 import { type Receiver, Scope } from "./scope";
 import { executeBody } from "./statements";
 import { declaredName, hasModifier } from "./syntax";
-import { derive } from "./unknowns";
+import { derivedTerm } from "./unknowns";
 import {
   argument,
   type Call,
@@ -195,9 +195,9 @@ export function findSetter(run: Interpreter, type: ClassValue, key: Literal): Cl
 
 export function isInstance(run: Interpreter, value: Single, type: Single): Guard {
   if (value.kind === "unknown") {
-    return type.kind === "unknown"
-      ? tested(derive(value, " instanceof ", [type]).term)
-      : run.chance();
+    if (type.kind !== "unknown") return run.chance();
+    const operands = { base: value.term, others: [type.term] };
+    return tested(derivedTerm({ ...operands, operation: " instanceof ", testsClass: true }));
   }
   if (type.kind === "native")
     return type.recognises?.(value) ?? (value.kind !== "primitive" && run.chance());

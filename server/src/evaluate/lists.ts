@@ -84,11 +84,8 @@ export function anyNumberOf(
     shape: shape ?? lazyShape(() => itemShape(shapeOfUnknown(list))),
     from: { owner: list, args: [] },
   };
-  // Even an empty text is split into one part.
-  const isNeverEmpty = /^\.split\("[^"]/.test(list.term.derivation?.operation ?? "");
-  return [
-    { value, when: isNeverEmpty || lengthAbove(list, 0), twice: lengthAbove(list, 1), whole: list },
-  ];
+  const when = list.isNeverEmpty === true || lengthAbove(list, 0);
+  return [{ value, when, twice: lengthAbove(list, 1), whole: list }];
 }
 
 /** Runs `body` for each item, once for an item that repeats.  */

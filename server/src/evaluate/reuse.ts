@@ -1,13 +1,25 @@
 import { weakMemo } from "../model/memo";
 import type { Activity } from "./context";
 import type { Interpreter } from "./interpreter";
-import type { Closure, Entry, Value } from "./values";
+import { areShapesAlike } from "./shape";
+import { shapeOfUnknown } from "./unknowns";
+import {
+  type Closure,
+  type Entry,
+  type OpenPart,
+  primitive,
+  UNDEFINED,
+  type Unknown,
+  type Value,
+} from "./values";
 
 interface EarlierCall {
   readonly args: readonly Value[];
   readonly activity: Activity;
   readonly result: Value;
 }
+
+type Part = Entry | OpenPart;
 
 /** Objects within objects that are compared. */
 const DEPTH = 3;
@@ -53,20 +65,36 @@ function areAllAlike(
 function areAlike(run: Interpreter, first: Value, second: Value, depth: number): boolean {
   if (first === second) return true;
   const [left, right] = [run.force(first), run.force(second)];
-  if (left === right || (left.kind === "unknown" && right.kind === "unknown")) return true;
+  if (left === right) return true;
   if (left.kind === "primitive") return right.kind === "primitive" && left.value === right.value;
+  if (left.kind === "unknown")
+    return right.kind === "unknown" && areUnknownsAlike(run, left, right, depth);
   if (left.kind !== "object" || right.kind !== "object" || depth >= DEPTH) return false;
-  const areEntriesAlike = (mine: readonly Entry[], theirs: readonly Entry[] = []): boolean =>
+  const arePartsAlike = (mine: readonly Part[], theirs: readonly Part[] = []): boolean =>
     [...mine, ...theirs].every(({ when }) => when === true) &&
-    areAllAlike(run, mine.map(valueOf), theirs.map(valueOf), depth + 1);
+    areAllAlike(run, mine.flatMap(valuesOf), theirs.flatMap(valuesOf), depth + 1);
   return (
     left.class === right.class &&
-    left.open.length === right.open.length &&
+    left.prototype === right.prototype &&
+    arePartsAlike(left.open, right.open) &&
     left.properties.size === right.properties.size &&
-    [...left.properties].every(([key, mine]) => areEntriesAlike(mine, right.properties.get(key)))
+    [...left.properties].every(([key, mine]) => arePartsAlike(mine, right.properties.get(key)))
   );
 }
 
-function valueOf({ value }: Entry): Value {
-  return value;
+/** All that is known of an unknown is its type and the calls that gave it, such as a model's options. */
+function areUnknownsAlike(run: Interpreter, left: Unknown, right: Unknown, depth: number): boolean {
+  if (left.cause.specifier !== right.cause.specifier) return false;
+  if (!areShapesAlike(shapeOfUnknown(left), shapeOfUnknown(right), DEPTH)) return false;
+  const madeFrom = ({ from }: Unknown): Value[] => (from ? [from.owner, ...from.args] : []);
+  return !left.cause.specifier || areAllAlike(run, madeFrom(left), madeFrom(right), depth);
+}
+
+function valuesOf(part: Part): Value[] {
+  if (!isOpenPart(part)) return [part.value];
+  return [part.source, part.value ?? UNDEFINED, primitive(part.without?.join())];
+}
+
+function isOpenPart(part: Part): part is OpenPart {
+  return "node" in part;
 }

@@ -87,6 +87,33 @@ export function resultShape(shape: Shape): Shape {
   return mapShape(shape, (member) => (member.kind === "function" ? member.result() : ANY));
 }
 
+/** Whether two types are the same down to this depth. */
+export function areShapesAlike(left: Shape, right: Shape | undefined, depth: number): boolean {
+  if (left === right || depth < 0) return true;
+  if (left.kind !== right?.kind || labelOf(left) !== labelOf(right)) return false;
+  const [mine, theirs] = [partsOf(left), partsOf(right)];
+  const below = left.kind === "union" ? depth : depth - 1;
+  return (
+    mine.length === theirs.length &&
+    (below < 0 || mine.every((part, index) => areShapesAlike(part(), theirs[index]?.(), below)))
+  );
+}
+
+function labelOf(shape: Shape): unknown {
+  if (shape.kind === "literal") return shape.value;
+  if (shape.kind === "instance") return shape.class;
+  if (shape.kind === "object") return [shape.enforced, ...shape.members.keys()].join();
+  return shape.kind === "named" ? shape.name : undefined;
+}
+
+function partsOf(shape: Shape): LazyShape[] {
+  if (shape.kind === "union") return shape.members.map((member) => () => member);
+  if (shape.kind === "object")
+    return [...shape.members.values(), ...(shape.rest ? [shape.rest] : [])];
+  if (shape.kind === "list") return [shape.item];
+  return shape.kind === "function" ? [shape.result] : [];
+}
+
 function mapShape(shape: Shape, map: (member: Shape) => Shape | undefined): Shape {
   const mapped = presentAlternatives(shape).flatMap((member) => map(member) ?? []);
   return mapped.length > 0 ? unionOf(mapped) : ANY;

@@ -44,6 +44,11 @@ export function unwrap(expression: ts.Expression): ts.Expression {
   return at;
 }
 
+/** The expression with the parentheses, casts and `await` around it. */
+export function dressed(node: ts.Node): ts.Node {
+  return isWrapper(node.parent) ? dressed(node.parent) : node;
+}
+
 export function isWrapper(node: ts.Node): node is ts.Expression & { expression: ts.Expression } {
   switch (node.kind) {
     case ts.SyntaxKind.ParenthesizedExpression:

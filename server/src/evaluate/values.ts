@@ -26,6 +26,8 @@ export interface Unknown {
   readonly cause: Cause;
   /** Its declared type. */
   readonly shape?: LazyShape | undefined;
+  /** It is a list with at least one item. */
+  readonly isNeverEmpty?: boolean | undefined;
   /** Values that it holds whole, as `a + 1` holds `a`. */
   readonly parts?: readonly Value[] | undefined;
   /** The unknown that it is a member or a result of, and the arguments of that call. */
@@ -50,6 +52,8 @@ export interface Derivation {
   readonly others: readonly Symbolic[];
   /** Set when the operation only reads this member. */
   readonly key?: string | undefined;
+  /** The operation is `instanceof`. */
+  readonly testsClass?: boolean;
 }
 
 export interface Cause {

@@ -18,7 +18,7 @@ export function unknownDestination(graph: Graph): Finding[] {
   const strays = liveTasks(graph).flatMap((task) =>
     task.routes
       .filter((route) => leadsNowhere(route, presence))
-      .filter((route) => !isMeantForAnother(route, graph) && !turnsOnOwnClass(route))
+      .filter((route) => !isMeantForAnother(route, graph))
       .filter(({ when }) => !isRuledOut(graph, task, when, budget.share()))
       .map((route) => ({ task, route })),
   );
@@ -58,12 +58,6 @@ function isMeantForAnother({ unmapped, when, span, branch }: Route, { tasks }: G
         !other.unmapped && other.branch !== branch && spanKey(other.span) === spanKey(span),
     ),
   );
-}
-
-/** The class of what a node has just written is fixed by its code, so only one arm is ever taken. */
-function turnsOnOwnClass({ unmapped, when }: Route): boolean {
-  const last = typeof when === "boolean" ? undefined : when.lowest.term;
-  return unmapped === true && last?.scope === "task" && last.text.includes(" instanceof ");
 }
 
 function candidatesFor({ unmapped, branch, send }: Route, graph: Graph): string[] {

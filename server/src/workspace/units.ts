@@ -53,10 +53,10 @@ export class Units {
     const graphFiles = this.graphFilesAround(files);
     const isDue = (file: string): boolean => wanted.has(file) || this.known.has(file);
     const usersAmong = (isCandidate: (file: string) => boolean): Unit[] =>
-      graphFiles
-        .filter((file) => (isDue(file) || isCandidate(file)) && !this.configs.ignores(file))
-        .map((file) => this.of(file))
-        .filter((unit) => usesAny(unit, wanted));
+      this.usersIn(
+        graphFiles.filter((file) => isDue(file) || isCandidate(file)),
+        wanted,
+      );
     if (graphFiles.every(isDue)) return usersAmong(isDue);
 
     const above = this.withImporters(files);
@@ -94,13 +94,17 @@ export class Units {
       const near = sources.filter((other) => isWithin(other, folder));
       const graphFiles = near.length <= FEW_SOURCES && this.graphFilesAmong(near);
       if (!graphFiles || graphFiles.length > FEW_GRAPH_FILES) break;
-      const users = graphFiles
-        .filter((other) => !this.configs.ignores(other))
-        .map((other) => this.of(other))
-        .filter((unit) => usesAny(unit, wanted));
+      const users = this.usersIn(graphFiles, wanted);
       if (users.length > 0) return users;
     }
     return [];
+  }
+
+  private usersIn(graphFiles: readonly string[], wanted: ReadonlySet<string>): Unit[] {
+    return graphFiles
+      .filter((file) => !this.configs.ignores(file))
+      .map((file) => this.of(file))
+      .filter((unit) => usesAny(unit, wanted));
   }
 
   private graphFilesAround(files: readonly string[]): string[] {

@@ -91,6 +91,11 @@ function pureResult(self: Unknown, method: string, call: Call): Value {
   if (texts.includes(undefined)) return run.unknown(self.cause, shape);
   const operands = args.filter((value) => value.kind === "unknown");
   const result = derive(self, `.${method}(${texts.join()})`, operands, shape);
+  if (method === "split") {
+    // Even an empty text is split into one part, unless the separator is empty too.
+    const separator = argument(call, 0);
+    return { ...result, isNeverEmpty: separator.kind === "primitive" && separator.value !== "" };
+  }
   return method === "toFixed" ? { ...result, parts: self.parts } : result;
 }
 

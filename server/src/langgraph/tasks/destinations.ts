@@ -14,7 +14,7 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
-import { atomsOf, not, tested } from "../../model/guard";
+import { atomsOf, type Guard, not, tested } from "../../model/guard";
 import type { Branch, Route } from "../../model/task";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import type { BranchPlan } from "../build/blueprint";
@@ -43,6 +43,12 @@ function isSifted({ term }: Unknown, { when }: Occurrence): boolean {
   return atomsOf(when)
     .map((atom) => atom.term as Symbolic)
     .some((other) => isComputed(other) || isOpaque(other));
+}
+
+/** The class of what a node has just written is fixed by its code, so only one arm is ever taken. */
+function turnsOnOwnClass(when: Guard): boolean {
+  const last = typeof when === "boolean" ? undefined : (when.lowest.term as Symbolic);
+  return last?.scope === "task" && last.derivation?.testsClass === true;
 }
 
 /** Turns what a router returns, or a `goto` holds, into routes. */
@@ -111,8 +117,10 @@ export class Destinations {
 
   private add(to: string, node: ts.Node, occurs: Occurrence, marks: Partial<Route>): void {
     const { when } = acrossItems(this.record.reader.run, occurs);
-    if (when !== false)
-      this.record.routes.push({ ...this.routeKind(), to, when, span: spanOf(node), ...marks });
+    if (when === false) return;
+    const doubt = marks.unmapped && turnsOnOwnClass(when) ? { guessed: true } : {};
+    const span = spanOf(node);
+    this.record.routes.push({ ...this.routeKind(), to, when, span, ...marks, ...doubt });
   }
 
   private collectSend(send: Send, occurs: Occurrence): void {

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { operatorText } from "../../evaluate/operators";
-import { isFunctionNode, isWrapper, spanOf, unwrap, walk } from "../../evaluate/syntax";
+import { dressed, isFunctionNode, spanOf, unwrap, walk } from "../../evaluate/syntax";
 import { type Span, spanHolds } from "../../model/span";
 
 const FALLING_BACK = new Set(["??", "||", "??=", "||=", "="]);
@@ -10,7 +10,7 @@ const FALLING_BACK = new Set(["??", "||", "??=", "||=", "="]);
  * the value anew, or only passes it to an `interrupt()` that has been answered by then.
  */
 export function makesDo(key: ts.Node, interrupts: readonly Span[]): boolean {
-  const uses = usesOf(key).map(withWrappers);
+  const uses = usesOf(key).map(dressed);
   const isInQuestion = (use: ts.Node): boolean => {
     const { file, start } = spanOf(use);
     return !isDereferenced(use) && interrupts.some((call) => spanHolds(call, file, start));
@@ -20,7 +20,7 @@ export function makesDo(key: ts.Node, interrupts: readonly Span[]): boolean {
 
 /** `state.key` itself, or the mentions of the variable that it is put in. */
 function usesOf(key: ts.Node): ts.Node[] {
-  const read = withWrappers(key.parent);
+  const read = dressed(key.parent);
   const holder = ts.isBindingElement(read) ? read : read.parent;
   const isDeclared = ts.isBindingElement(holder) || ts.isVariableDeclaration(holder);
   const scope = ts.findAncestor(holder, isFunctionNode);
@@ -34,10 +34,6 @@ function usesOf(key: ts.Node): ts.Node[] {
     if (node !== key && !(isKey && parent.name === node)) uses.push(node);
   });
   return uses;
-}
-
-function withWrappers(node: ts.Node): ts.Node {
-  return isWrapper(node.parent) ? withWrappers(node.parent) : node;
 }
 
 function isDereferenced(use: ts.Node): boolean {
