@@ -1,5 +1,7 @@
 import ts from "typescript";
-import { either } from "./choice";
+import { and, type Guard } from "../model/guard";
+import { sliced } from "./builtins/array-slices";
+import { either, identityOf } from "./choice";
 import { withType } from "./declared-types";
 import { evaluate, shortCircuit } from "./expressions";
 import type { Interpreter } from "./interpreter";
@@ -10,7 +12,8 @@ import { copyOf, keyOptions, removeKey } from "./objects";
 import { applyOperator, equality, operatorText } from "./operators";
 import type { Binding, Scope } from "./scope";
 import { unwrap } from "./syntax";
-import { primitive, UNDEFINED, type Value } from "./values";
+import { inOtherTurns } from "./turns";
+import { certain, primitive, UNDEFINED, type Value } from "./values";
 import { afterManyTurns, widen } from "./widening";
 
 type Store = (target: ts.Node, value: Value) => void;
@@ -101,7 +104,20 @@ export function deleteTarget(run: Interpreter, node: ts.DeleteExpression, scope:
 function assignVariable(run: Interpreter, binding: Binding, value: Value): void {
   const spansTurns = run.repetition !== undefined && binding.birth.serial < run.repetition.since;
   const stored = spansTurns ? afterManyTurns(run, value, binding.value) : value;
-  binding.value = widen(run, either(run.pathSince(binding.birth), stored, binding.value));
+  const when = run.pathSince(binding.birth);
+  const store = (where: Guard, held: Value): void => {
+    binding.value = widen(run, either(where, held, binding.value));
+  };
+  const before = identityOf(binding.value);
+  store(when, stored);
+  if (!spansTurns) return;
+  const held = (stored.kind === "lazy" && stored.result) || stored;
+  for (const option of held.kind === "choice" ? held.options : [certain(held)]) {
+    if (identityOf(option.value) === before) continue;
+    inOtherTurns(run, binding.birth, and(when, option.when), (further) =>
+      store(further, option.value),
+    );
+  }
 }
 
 function resolveTarget(
@@ -147,7 +163,7 @@ function destructure(
       if (isRest)
         return isObject
           ? without(run, value, taken)
-          : newList(run, itemsOf(run, value).slice(index));
+          : newList(run, sliced(run, itemsOf(run, value), index, undefined));
       const single = run.single(value);
       if (isObject || single?.kind !== "list") return getComputed(run, value, key, name);
       return itemAt(run, single.items, index);

@@ -32,6 +32,7 @@ export interface Activity {
 export interface Repetition {
   readonly since: number;
   readonly twice: Guard;
+  readonly outer: Repetition | undefined;
   /** Told at the end of the body when another turn can follow. */
   readonly onEnd: ((goesOn: Guard) => void)[];
 }

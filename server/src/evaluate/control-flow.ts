@@ -185,13 +185,13 @@ export class ControlFlow {
     const own: Repetition = {
       since: this.birth().serial,
       twice: or(twice, outer?.twice ?? false),
+      outer,
       onEnd: [],
     };
     this.repetition = own;
     const result = body();
-    if (outer) outer.onEnd.push(...own.onEnd);
-    else for (const settle of own.onEnd) settle(this.path);
     this.repetition = outer;
+    for (const settle of own.onEnd) settle(this.path);
     return result;
   }
 

@@ -1,17 +1,20 @@
 import { and, anyOf, type Guard, or, satisfiable, tested } from "../model/guard";
 import { forgetCounters } from "./carried";
-import { firstOf, identityOf } from "./choice";
+import { either, firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
 import { itemsBetween, numberOf, positionsIn } from "./positions";
 import type { Binding } from "./scope";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
+import { somePresent, tallied, tallyOf } from "./tallies";
+import { outlivedLoop } from "./turns";
 import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
 import {
   certain,
   type Item,
   type ListValue,
+  type Option,
   primitive,
   type Single,
   type Symbolic,
@@ -76,7 +79,13 @@ export function anyNumberOf(
   shape?: LazyShape,
 ): Item[] {
   const { scope } = run.unknown().term;
-  const term = newTerm({ scope, text: `${list.term.text}[…]`, perItem: true, distinct });
+  const term = newTerm({
+    scope,
+    text: `${list.term.text}[…]`,
+    perItem: true,
+    distinct,
+    itemOf: list.term,
+  });
   const value: Unknown = {
     kind: "unknown",
     term,
@@ -138,13 +147,15 @@ function forAllTurns(
 export function inserted(run: Interpreter, list: ListValue, items: readonly Item[]): Item[] {
   const { repetition } = run;
   const added = narrowItems(items, loosen(run, run.pathSince(list.birth)));
-  if (!repetition || repetition.since < list.birth.serial) return added;
+  const loop = outlivedLoop(run, list.birth);
+  if (!repetition || !loop) return added;
   const repeats = added.map((item) => repeated(item, repetition.twice));
   // What is followed by `break` or `return` is added only once.
-  repetition.onEnd.push((goesOn) => {
+  loop.onEnd.push((goesOn) => {
     list.items = list.items.map((item) => {
       const index = repeats.indexOf(item);
-      return index < 0 || satisfiable(and(item.when, goesOn)) ? item : (added[index] ?? item);
+      if (index < 0) return item;
+      return satisfiable(and(item.when, goesOn)) ? tallied(run, item) : (added[index] ?? item);
     });
   });
   return repeats;
@@ -163,13 +174,26 @@ export function exactValues(run: Interpreter, items: readonly Item[]): Value[] |
 
 export function itemAt(run: Interpreter, items: readonly Item[], index: number): Value {
   if (index < 0) return itemAt(run, items.toReversed(), -index - 1);
-  if (index === 0) return firstOf(items, UNDEFINED);
+  if (items.some(({ isShuffled }) => isShuffled)) return anyItem(run, items);
+  if (index === 0) return firstItem(run, items);
   const exact = exactValues(run, items.slice(0, index + 1));
   if (exact && (exact.length > index || items.length <= index + 1))
     return exact[index] ?? UNDEFINED;
   const candidates = itemsBetween(items, index, index + 1);
   if (candidates) return firstOf(candidates, UNDEFINED);
   return exactValues(run, items)?.[index] ?? anyItem(run, items);
+}
+
+/** Where the item that was evaluated is not there, another that it stands for may be. */
+export function firstItem(run: Interpreter, items: readonly Item[]): Value {
+  const options = items.flatMap((item): Option[] => {
+    const { value } = item;
+    const when = tallyOf(run, item)?.some;
+    if (when === undefined) return [item];
+    const perItem = run.repetition !== undefined;
+    return [item, { when, value: value.kind === "unknown" ? likeIt(value, { perItem }) : value }];
+  });
+  return firstOf(options, UNDEFINED);
 }
 
 export function anyItem(run: Interpreter, items: readonly Item[]): Value {
@@ -191,21 +215,28 @@ export function lengthOf(run: Interpreter, items: readonly Item[]): Value {
     if (counted) return counted;
     const counts = positionsIn(items)?.at(-1);
     if (counts) return numberOf(counts);
-    const repeats = anyOf(items.map(({ twice }) => twice));
+    const tallies = items.map((item) => tallyOf(run, item));
+    const repeats = anyOf(items.map(({ twice }, index) => tallies[index]?.many ?? twice));
     // `atLeast[n]` is when more than `n` items are there.
     const atLeast: Guard[] = [];
-    for (const { when } of items) {
+    for (const item of items) {
+      const when = somePresent(run, item);
       for (let count = Math.min(atLeast.length, COUNTED_EXACTLY); count >= 0; count--) {
         atLeast[count] = or(atLeast[count] ?? false, and(when, atLeast[count - 1] ?? true));
       }
     }
-    const many = run.unknown();
+    const many = (other ? undefined : tallies[0]?.count) ?? twoOrMore(run);
     const options = atLeast.map((when, count) => ({
       when,
       value: count < COUNTED_EXACTLY ? primitive(count + 1) : many,
     }));
     return firstOf([{ when: repeats, value: many }, ...options.toReversed()], primitive(0));
   });
+}
+
+function twoOrMore(run: Interpreter): Value {
+  const count = run.unknown();
+  return either(tested(count.term, { kind: "above", value: 2 }), count, primitive(2));
 }
 
 /** The length of an unknown list, where the item is there exactly as often as that list is long. */
@@ -224,15 +255,11 @@ const COUNTED_EXACTLY = 4;
 /** Drops later copies of an item, as a set does. */
 export function withoutRepeats(run: Interpreter, items: readonly Item[]): Item[] {
   const seen = new Map<unknown, Item>();
-  for (const item of items) {
+  for (const item of items.flatMap((given) => byConstant(run, given))) {
     const value = run.single(item.value) ?? item.value;
     const same = seen.get(identityOf(value));
     if (same) seen.set(identityOf(value), { ...same, when: or(same.when, item.when) });
-    else if (value.kind !== "unknown")
-      seen.set(identityOf(value), {
-        ...item,
-        twice: value.kind === "primitive" ? false : item.twice,
-      });
+    else if (value.kind !== "unknown") seen.set(identityOf(value), item);
     else if (item.twice === false) seen.set(value.term, item);
     else
       seen.set(value.term, {
@@ -241,6 +268,20 @@ export function withoutRepeats(run: Interpreter, items: readonly Item[]): Item[]
       });
   }
   return [...seen.values()];
+}
+
+/** One item for each constant that this one can be, however often it repeats. */
+function byConstant(run: Interpreter, item: Item): Item[] {
+  const options = run.options(item.value);
+  if (!options.every(({ value }) => value.kind === "primitive")) return [item];
+  return options.flatMap(({ when, value }) =>
+    narrowItems([{ ...item, value, whole: undefined }], when).map((part) => onceIfAny(run, part)),
+  );
+}
+
+/** The item as a set or a map keeps it: once, if it was there at all. */
+export function onceIfAny(run: Interpreter, item: Item): Item {
+  return { ...item, when: somePresent(run, item), twice: false };
 }
 
 function itemsOfSingle(run: Interpreter, value: Single): Item[] {
@@ -252,6 +293,6 @@ function itemsOfSingle(run: Interpreter, value: Single): Item[] {
     : [];
 }
 
-export function anyPresent(items: readonly Item[]): Guard {
-  return anyOf(items.map(({ when }) => when));
+export function anyPresent(run: Interpreter, items: readonly Item[]): Guard {
+  return anyOf(items.map((item) => somePresent(run, item)));
 }

@@ -1,5 +1,7 @@
 import ts from "typescript";
 import { and, anyOf, type Guard, not, or, tested } from "../model/guard";
+import { replaceItems } from "./builtins/array-changes";
+import { sliceBetween } from "./builtins/array-slices";
 import { functionMember } from "./builtins/functions";
 import { listMember } from "./builtins/arrays";
 import { promiseMember } from "./builtins/promises";
@@ -10,9 +12,10 @@ import { either, firstOf } from "./choice";
 import { classMember, findSetter, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
-import { keyOptions, ownValue, presence, putComputed, removeKey } from "./objects";
+import { keyOptions, ownValue, presence, putComputed, putEntry, removeKey } from "./objects";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
+import { inOtherTurns } from "./turns";
 import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
 import {
   certain,
@@ -20,6 +23,7 @@ import {
   isNullish,
   type ListValue,
   type ObjectValue,
+  primitive,
   type Single,
   UNDEFINED,
   type Unknown,
@@ -61,7 +65,15 @@ export function setMember(
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     object.onChange?.(assignment);
-    putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
+    const when = run.pathSince(object.birth);
+    putComputed(run, object, key, { ...entry, when });
+    for (const option of run.repetition ? keyOptions(run, key) : []) {
+      const { key: known } = option;
+      if (typeof known !== "string") continue;
+      inOtherTurns(run, object.birth, and(when, option.when), (further) =>
+        putEntry(object, known, { ...entry, when: further }),
+      );
+    }
     return UNDEFINED;
   });
 }
@@ -224,7 +236,7 @@ function setItem(
   const when = run.pathSince(list.birth);
   const position = index?.kind === "primitive" ? index.value : undefined;
   if (position === "length") {
-    list.items = list.items.map((item) => ({ ...item, when: and(item.when, not(when)) }));
+    replaceItems(run, list, sliceBetween(run, list.items, primitive(0), value));
     return;
   }
   const old = typeof position === "number" ? list.items[position] : undefined;

@@ -1,6 +1,6 @@
 import type ts from "typescript";
 import type { Interpreter } from "./interpreter";
-import { type Call, Native, type Value } from "./values";
+import { type Call, Native, type Single, type Value } from "./values";
 
 export type Behaviour = (call: Call) => Value;
 
@@ -11,11 +11,13 @@ export class Builtin extends Native {
   constructor(parts: {
     call?: Behaviour;
     construct?: Behaviour;
+    recognises?: (value: Single) => boolean;
     members?: Readonly<Record<string, Value | Behaviour>>;
   }) {
     super();
     if (parts.call) this.call = parts.call;
     if (parts.construct) this.construct = parts.construct;
+    if (parts.recognises) this.recognises = parts.recognises;
     this.members = parts.members ?? {};
   }
 

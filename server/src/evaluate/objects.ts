@@ -38,7 +38,10 @@ export function putEntry(object: ObjectValue, key: string, entry: Entry): void {
 
 /** Sets a key that may be one of several, or not known at all. */
 export function putComputed(run: Interpreter, object: ObjectValue, key: Value, entry: Entry): void {
-  for (const option of keyOptions(run, key)) {
+  const options = keyOptions(run, key);
+  for (const option of options) {
+    // A table that misses has usually covered every key that the code can ask for.
+    if (option.key === "undefined" && options.length > 1) continue;
     const when = and(entry.when, option.when);
     if (typeof option.key === "string") putEntry(object, option.key, { ...entry, when });
     else object.open.push({ when, source: option.key, node: entry.key, value: entry.value });

@@ -75,14 +75,17 @@ export function enumerate(value: Unknown, isPresumed?: true): Value {
 }
 
 export function derivedTerm(derivation: Derivation): Symbolic {
-  const { base, operation, others, key: member } = derivation;
+  const { base, operation, others, shown, key: member } = derivation;
   const key = others.length > 0 ? `${operation} ${others.map(({ id }) => id).join()}` : operation;
   let term = base.derived?.get(key);
   if (term) return term;
   const all = [base, ...others];
   term = newTerm({
     scope: SCOPE_ORDER.findLast((scope) => all.some((part) => part.scope === scope)) ?? "task",
-    text: (base.text + operation + others.map(({ text }) => text).join(", ")).slice(0, 200),
+    text: (base.text + (shown ?? operation + others.map(({ text }) => text).join(", "))).slice(
+      0,
+      200,
+    ),
     fields: others.length > 0 ? [...new Set(all.flatMap(({ fields }) => fields))] : base.fields,
     perItem: all.some(({ perItem }) => perItem),
     path: member === undefined ? undefined : base.path && [...base.path, member],

@@ -39,6 +39,8 @@ export interface Symbolic extends Term {
   readonly perItem?: boolean | undefined;
   /** An item of a set, or a key of an object: no two items are equal. */
   readonly distinct?: boolean | undefined;
+  /** The list of unknown length whose items it stands for. */
+  readonly itemOf?: Symbolic | undefined;
   /** The operation that it is the result of. */
   readonly derivation?: Derivation | undefined;
   derived?: Map<string, Symbolic> | undefined;
@@ -50,6 +52,8 @@ export interface Derivation {
   /** As it would be written after the base. */
   readonly operation: string;
   readonly others: readonly Symbolic[];
+  /** What is displayed after the base, where the operation is not fit for that. */
+  readonly shown?: string;
   /** Set when the operation only reads this member. */
   readonly key?: string | undefined;
   /** The operation is `instanceof`. */
@@ -137,6 +141,8 @@ export interface Item {
   readonly twice: Guard;
   /** The unknown list that it stands for, all of it. */
   readonly whole?: Unknown | undefined;
+  /** Run-time data has decided its place in the list. */
+  readonly isShuffled?: boolean;
 }
 
 export type FunctionNode = ts.FunctionLikeDeclaration;

@@ -1,6 +1,7 @@
 import { and, not } from "../../model/guard";
 import type { Literal } from "../../model/term";
 import { callBack } from "../calls";
+import type { Interpreter } from "../interpreter";
 import { LIMITS } from "../limits";
 import { anyItem, exactValues, inserted, narrowItems, newList } from "../lists";
 import {
@@ -12,6 +13,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
+import { someOf } from "./array-slices";
 
 export function insert(list: ListValue, call: Call, position: number): Value {
   const { run } = call;
@@ -34,23 +36,38 @@ export function takeOut(
   list.items = list.items.flatMap((item) =>
     taken.includes(item) ? narrowItems([item], not(and(when, isExact || run.chance()))) : item,
   );
-  return isExact ? taken : [certain(anyItem(run, present))];
+  if (isExact) return taken;
+  return count > 1 ? someOf(run, present) : [certain(anyItem(run, present))];
 }
 
 export function splice(list: ListValue, call: Call): Value {
-  const start = atIndex(call, (index) => index);
-  const count = atIndex({ ...call, args: call.args.slice(1) }, (index) => index) ?? Infinity;
-  const taken = takeOut(list, call, start, count);
-  insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
-  return newList(call.run, taken);
+  const { run } = call;
+  const counted = atIndex({ ...call, args: call.args.slice(1) }, (index) => index);
+  return run.each(argument(call, 0), (place) => {
+    const start = atIndex({ ...call, args: [place] }, (index) => index);
+    const taken = takeOut(list, call, start, counted ?? Infinity);
+    insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
+    return newList(run, taken);
+  });
 }
 
-/** Items whose order the code does not decide stay as they are. */
+/** Gives the list these items where the running statement is reached. */
+export function replaceItems(run: Interpreter, list: ListValue, items: readonly Item[]): Value {
+  const when = run.pathSince(list.birth);
+  const isSame = (item: Item, index: number): boolean => item === list.items[index];
+  if (items.length !== list.items.length || !items.every(isSame))
+    list.items = [...narrowItems(list.items, not(when)), ...narrowItems(items, when)];
+  return list;
+}
+
+/** Items whose order the code does not decide stay as they are, and a task knows that they may not. */
 export function sorted({ items }: ListValue, call: Call): Item[] {
   const { run } = call;
   const order = argument(call, 0);
+  let isDecided = items.length < 2 || items.every(({ twice }) => twice === false);
   const constant = (value: Value): Literal => {
     const single = run.single(value);
+    isDecided &&= single?.kind === "primitive";
     return single?.kind === "primitive" ? single.value : undefined;
   };
   const compare = ({ value: left }: Item, { value: right }: Item): number => {
@@ -58,7 +75,9 @@ export function sorted({ items }: ListValue, call: Call): Item[] {
     const [first, second] = [String(constant(left)), String(constant(right))];
     return first < second ? -1 : Number(first > second);
   };
-  return items.every(({ twice }) => twice === false) ? items.toSorted(compare) : [...items];
+  const ordered = isDecided ? items.toSorted(compare) : [...items];
+  if (isDecided || run.activity.taskSince === undefined) return ordered;
+  return ordered.map((item) => ({ ...item, isShuffled: true }));
 }
 
 export function itemsGiven({ items, args }: Call): Item[] {

@@ -1,40 +1,85 @@
+import { and } from "../../model/guard";
+import { identityOf } from "../choice";
 import type { Interpreter } from "../interpreter";
-import { anyPresent, exactValues, itemAt, listOf, narrowItems, newList } from "../lists";
+import { anyItem, anyPresent, exactValues, itemAt, narrowItems, newList } from "../lists";
+import { applyOperator } from "../operators";
 import { itemsBetween } from "../positions";
 import { unknownMember } from "../unknowns";
-import { argument, type Call, type ListValue, type Unknown, type Value } from "../values";
+import {
+  argument,
+  type Call,
+  certain,
+  type Item,
+  type ListValue,
+  primitive,
+  type Unknown,
+  type Value,
+} from "../values";
 
-export function slice(list: ListValue, call: Call): Value {
+export function slice({ items }: ListValue, call: Call): Value {
   const { run } = call;
-  const bounds = [0, 1].map((index) => run.single(argument(call, index)));
-  const [start, end] = bounds.map((bound) =>
-    bound?.kind === "primitive" && typeof bound.value === "number" ? bound.value : undefined,
-  );
-  const isKnown = bounds.every((bound) => bound?.kind === "primitive");
-  if (isKnown && !start && end === undefined) return newList(run, [...list.items]);
-  const [leading, ...later] = list.items;
+  const [leading, ...later] = items;
   if (leading?.whole && call.args.length === 1 && isLengthOf(run, argument(call, 0), leading.whole))
     return newList(run, later);
-  const exact = isKnown ? exactValues(run, list.items) : undefined;
-  if (exact) return listOf(run, exact.slice(start, end));
-  const between =
-    isKnown && (start ?? 0) >= 0 && (end ?? 0) >= 0 && itemsBetween(list.items, start ?? 0, end);
-  if (between) return newList(run, between);
-  const allButLast =
-    isKnown && !start && end === -1 && itemsBetween(list.items.toReversed(), 1, undefined);
-  if (allButLast) return newList(run, allButLast.toReversed());
-  if (isKnown && (start === -1 || (!start && end === 1))) {
-    return newList(run, [
-      { value: itemAt(run, list.items, start ?? 0), when: anyPresent(list.items), twice: false },
-    ]);
-  }
-  const isPrefix = isKnown && !start && Number(end) >= Math.max(2, list.items.length);
-  return newList(
-    run,
-    list.items.flatMap((item) =>
-      narrowItems([{ ...item, whole: undefined }], isPrefix || run.chance()),
-    ),
-  );
+  return newList(run, sliceBetween(run, items, argument(call, 0), argument(call, 1)));
+}
+
+export function sliceBetween(
+  run: Interpreter,
+  items: readonly Item[],
+  from: Value,
+  to: Value,
+): Item[] {
+  const [start, end] = [run.single(from), run.single(to)];
+  const numberIn = ({ value }: { value: unknown }): number | undefined =>
+    typeof value === "number" ? value : undefined;
+  if (start?.kind === "primitive" && end?.kind === "primitive")
+    return sliced(run, items, numberIn(start) ?? 0, numberIn(end));
+  const next = end && run.single(applyOperator(run, "+", from, primitive(1)));
+  return next && identityOf(next) === identityOf(end) ? atMostOne(run, items) : someOf(run, items);
+}
+
+export function sliced(
+  run: Interpreter,
+  items: readonly Item[],
+  start: number,
+  end: number | undefined,
+): Item[] {
+  if (start === 0 && end === undefined) return [...items];
+  if (end === 0) return [];
+  const placed = items.some(({ isShuffled }) => isShuffled)
+    ? undefined
+    : byPlace(run, items, start, end);
+  if (placed) return placed;
+  if (start === -1 || (start === 0 && end === 1))
+    return [{ value: itemAt(run, items, start), when: anyPresent(run, items), twice: false }];
+  if (end === start + 1) return atMostOne(run, items);
+  const isPrefix = start === 0 && Number(end) >= Math.max(2, items.length);
+  return isPrefix ? items.map((item) => ({ ...item, whole: undefined })) : someOf(run, items);
+}
+
+/** The slice, where the place of each item is known. */
+function byPlace(
+  run: Interpreter,
+  items: readonly Item[],
+  start: number,
+  end: number | undefined,
+): Item[] | undefined {
+  const exact = exactValues(run, items);
+  if (exact) return exact.slice(start, end).map(certain);
+  if (start >= 0 && (end ?? 0) >= 0) return itemsBetween(items, start, end);
+  return start === 0 && end === -1
+    ? itemsBetween(items.toReversed(), 1, undefined)?.toReversed()
+    : undefined;
+}
+
+export function someOf(run: Interpreter, items: readonly Item[]): Item[] {
+  return items.flatMap((item) => narrowItems([{ ...item, whole: undefined }], run.chance()));
+}
+
+function atMostOne(run: Interpreter, items: readonly Item[]): Item[] {
+  const when = and(anyPresent(run, items), run.chance());
+  return [{ value: anyItem(run, items), when, twice: false }];
 }
 
 /** Constants beside it are what `list?.length ?? 0` gives for a missing list. */

@@ -1,6 +1,6 @@
 import { and, type Guard, not, or, tested } from "../../model/guard";
 
-import { callBack } from "../calls";
+import { callBack, callMethod, callValue } from "../calls";
 import { carriedBy } from "../carried";
 import { booleanOf, either, firstOf } from "../choice";
 import type { Interpreter } from "../interpreter";
@@ -17,18 +17,25 @@ import {
   narrowItems,
   newList,
 } from "../lists";
-import { getMember } from "../members";
+import { getMember, setMember } from "../members";
 import { Builtin, builtin, lookUp } from "../natives";
+import { objectOf, putEntry } from "../objects";
 import { applyOperator, equality, truthiness } from "../operators";
 import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
-import { derive, shapeOfUnknown } from "../unknowns";
+import { argumentsOf, excerpt } from "../syntax";
+import { somePresent, tallied } from "../tallies";
+import { inOtherTurns } from "../turns";
+import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
 import {
   argument,
+  type Birth,
   type Call,
   certain,
   type Item,
   type ListValue,
+  Native,
+  type ObjectValue,
   type Option,
   primitive,
   type Single,
@@ -36,26 +43,40 @@ import {
   type Value,
 } from "../values";
 import { afterManyTurns } from "../widening";
-import { atIndex, insert, itemsGiven, sorted, splice, takeOut } from "./array-changes";
+import {
+  atIndex,
+  insert,
+  itemsGiven,
+  replaceItems,
+  sorted,
+  splice,
+  takeOut,
+} from "./array-changes";
 import { slice } from "./array-slices";
 import { collectionMethod } from "./collections";
 import { builtinMutators } from "./mutators";
 
 export type ListMethod = (list: ListValue, call: Call) => Value;
 
+/** Lists within lists that `flat(Infinity)` opens. */
+const FLATTENED_DEPTH = 4;
+
 const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   map: (list, call) => newList(call.run, mapItems(list, call)),
   flatMap: (list, call) => newList(call.run, flatten(call.run, mapItems(list, call))),
-  flat: (list, { run }) => newList(run, flatten(run, list.items)),
+  flat,
   filter: (list, call) => newList(call.run, passing(list, call)),
   forEach,
-  find: (list, call) => firstOf(passing(list, call), UNDEFINED),
-  findLast: (list, call) => firstOf(passing(list, call).toReversed(), UNDEFINED),
-  some: (list, call) => booleanOf(anyPresent(passing(list, call))),
-  every: (list, call) => booleanOf(not(anyPresent(passing(list, call, not)))),
-  includes: (list, call) => call.run.lazy(() => booleanOf(anyPresent(equalTo(list, call)))),
+  find: (list, call) => itemAt(call.run, passing(list, call), 0),
+  findLast: (list, call) => itemAt(call.run, passing(list, call), -1),
+  some: (list, call) => booleanOf(anyPresent(call.run, passing(list, call))),
+  every: (list, call) => booleanOf(not(anyPresent(call.run, passing(list, call, not)))),
+  includes: (list, call) =>
+    call.run.lazy(() => booleanOf(anyPresent(call.run, equalTo(list, call)))),
   indexOf: (list, call) => positionOf(call.run, list, equalTo(list, call)),
+  lastIndexOf: (list, call) => positionOf(call.run, list, equalTo(list, call).toReversed()),
   findIndex: (list, call) => positionOf(call.run, list, passing(list, call)),
+  findLastIndex: (list, call) => positionOf(call.run, list, passing(list, call).toReversed()),
   reduce,
   reduceRight: (list, call) => reduce({ ...list, items: list.items.toReversed() }, call),
   concat: (list, call) =>
@@ -64,7 +85,7 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   at: (list, call) =>
     atIndex(call, (index) => itemAt(call.run, list.items, index)) ?? anyItem(call.run, list.items),
   join,
-  values: (list) => list,
+  values: (list, { run }) => newList(run, [...list.items]),
   keys: (list, call) =>
     newList(
       call.run,
@@ -77,12 +98,21 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
     ),
   toSorted: (list, call) => newList(call.run, sorted(list, call)),
   toReversed: (list, { run }) => newList(run, list.items.toReversed()),
-  sort: (list, call) => Object.assign(list, { items: sorted(list, call) }),
-  reverse: (list) => Object.assign(list, { items: list.items.toReversed() }),
+  toSpliced: (list, call) => changedCopy(list, call, (copy) => splice(copy, call)),
+  with: (list, call) =>
+    changedCopy(list, call, (copy) =>
+      setMember(call.run, copy, argument(call, 0), { value: argument(call, 1) }, call.node),
+    ),
+  toArray: (list) => list,
+  next: advance,
+  sort: (list, call) => replaceItems(call.run, list, sorted(list, call)),
+  reverse: (list, { run }) => replaceItems(run, list, list.items.toReversed()),
   fill: (list, call) =>
-    Object.assign(list, {
-      items: list.items.map(({ when, twice }) => ({ value: argument(call, 0), when, twice })),
-    }),
+    replaceItems(
+      call.run,
+      list,
+      list.items.map(({ when, twice }) => ({ value: argument(call, 0), when, twice })),
+    ),
   push: (list, call) => insert(list, call, list.items.length),
   unshift: (list, call) => insert(list, call, 0),
   pop: (list, call) => takeOut(list, call, -1, 1)[0]?.value ?? UNDEFINED,
@@ -104,6 +134,15 @@ export function arrayMethod(name: string): ListMethod | undefined {
   return lookUp(ARRAY_METHODS, name);
 }
 
+/** Its methods work on whatever `call` or `apply` gives them. */
+class ArrayPrototype extends Native {
+  override member(key: string): Value {
+    return builtin((call) =>
+      call.run.each(call.self ?? UNDEFINED, (self) => callMethod(self, primitive(key), call)),
+    );
+  }
+}
+
 export function arrayClass(): Builtin {
   const make = (call: Call): Value =>
     newList(
@@ -113,8 +152,11 @@ export function arrayClass(): Builtin {
   return new Builtin({
     call: make,
     construct: make,
+    recognises: (value) => value.kind === "list" && value.collection === "array",
     members: {
       from,
+      fromAsync: from,
+      prototype: new ArrayPrototype(),
       of: (call) => newList(call.run, itemsGiven(call)),
       isArray: (call) => booleanOf(call.run.where(argument(call, 0), isArray)),
     },
@@ -156,19 +198,50 @@ function slots(run: Interpreter, length: Value): Item[] {
 
 function mapItems(list: ListValue, call: Call): Item[] {
   const mapped: Item[] = [];
-  forEachItem(call.run, list.items, ({ value, when, twice }, index) => {
-    mapped.push({ value: callBack(argument(call, 0), call, value, index, list), when, twice });
+  forEachItem(call.run, list.items, (item, index) => {
+    mapped.push({ ...item, value: visit(list, call, item.value, index), whole: undefined });
   });
   return mapped;
 }
 
+/** Calls the callback of a method such as `map`, whose second argument is its `this`. */
+function visit(list: ListValue, { run, node, args }: Call, item: Value, index: Value): Value {
+  return callValue(args[0] ?? UNDEFINED, { run, node, args: [item, index, list], self: args[1] });
+}
+
+function changedCopy(
+  { items }: ListValue,
+  { run }: Call,
+  change: (copy: ListValue) => void,
+): Value {
+  const copy = newList(run, [...items]);
+  change(copy);
+  return copy;
+}
+
+/** An iterator is taken as the list of what it has left to give. */
+function advance(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const done = booleanOf(not(anyPresent(run, list.items)));
+  const value = itemAt(run, list.items, 0);
+  takeOut(list, call, 0, 1);
+  return objectOf(run, { value, done });
+}
+
+function flat(list: ListValue, call: Call): Value {
+  const depth = Math.min(atIndex(call, (given) => given) ?? 1, FLATTENED_DEPTH);
+  let { items } = list;
+  for (let level = 0; level < depth; level++) items = flatten(call.run, items);
+  return newList(call.run, [...items]);
+}
+
 function forEach(list: ListValue, call: Call): Value {
-  const visit = argument(call, 0);
+  const use = argument(call, 0);
   forEachItem(
     call.run,
     list.items,
-    ({ value }, index) => callBack(visit, call, value, index, list),
-    () => (visit.kind === "closure" ? carriedBy(visit.node, visit.scope) : []),
+    ({ value }, index) => visit(list, call, value, index),
+    () => (use.kind === "closure" ? carriedBy(use.node, use.scope) : []),
   );
   return UNDEFINED;
 }
@@ -179,33 +252,34 @@ function passing(
   adjust: (passes: Guard) => Guard = (passes) => passes,
 ): Item[] {
   const kept: Item[] = [];
-  forEachItem(call.run, list.items, ({ value, when, twice }, index) => {
-    const passes = adjust(
-      truthiness(call.run, callBack(argument(call, 0), call, value, index, list)),
-    );
-    kept.push(...narrowItems([{ value, when, twice }], passes));
+  forEachItem(call.run, list.items, (item, index) => {
+    const passes = adjust(truthiness(call.run, visit(list, call, item.value, index)));
+    kept.push(...narrowItems([{ ...item, whole: undefined }], passes));
   });
-  return kept;
+  const [test] = argumentsOf(call.node);
+  return kept.map((item) =>
+    item.twice === false ? item : tallied(call.run, item, test && excerpt(test)),
+  );
 }
 
 function equalTo(list: ListValue, call: Call): Item[] {
-  const { run } = call;
-  // An item that stands for many can equal one value in one test and another in the next.
-  const matches = (item: Item): Guard =>
-    item.twice !== false && item.value.kind === "unknown"
-      ? run.chance()
-      : equality(run, item.value, argument(call, 0));
+  const matches = (item: Item): Guard => equality(call.run, item.value, argument(call, 0));
   return list.items.flatMap((item) => narrowItems([item], matches(item)));
 }
 
 function positionOf(run: Interpreter, list: ListValue, found: readonly Item[]): Value {
   const positions = positionsIn(list.items);
   const exact = exactValues(run, list.items);
-  const options: Option[] = found.map(({ when, value }) => {
+  const options: Option[] = found.map((match) => {
+    const { value } = match;
     const counts = positions?.[list.items.findIndex((item) => item.value === value)];
     return {
-      when,
-      value: exact ? primitive(exact.indexOf(value)) : counts ? numberOf(counts) : run.unknown(),
+      when: somePresent(run, match),
+      value: exact
+        ? primitive(exact.indexOf(value))
+        : counts
+          ? numberOf(counts)
+          : unknownMember(run.unknown(), "length"),
     };
   });
   return firstOf(options, primitive(-1));
@@ -245,6 +319,7 @@ function reduce(list: ListValue, call: Call): Value {
     hasStart || first?.twice !== false ? list.items : list.items.slice(1),
     ({ value, twice }, index) => {
       const next = callBack(argument(call, 0), call, total, value, index, list);
+      if (twice !== false && next.kind === "object") keepKeysOfOtherTurns(run, next, birth);
       total = either(
         run.pathSince(birth),
         twice === false ? next : afterManyTurns(run, next, total),
@@ -253,6 +328,15 @@ function reduce(list: ListValue, call: Call): Value {
     },
   );
   return total;
+}
+
+/** A total that each turn copies has the keys that any turn added. */
+function keepKeysOfOtherTurns(run: Interpreter, total: ObjectValue, birth: Birth): void {
+  if (total.birth.serial < (run.repetition?.since ?? 0)) return;
+  for (const [key, entries] of total.properties) {
+    for (const entry of entries)
+      inOtherTurns(run, birth, entry.when, (when) => putEntry(total, key, { ...entry, when }));
+  }
 }
 
 function join(list: ListValue, call: Call): Value {

@@ -10,10 +10,11 @@ import {
   listOf,
   narrowItems,
   newList,
+  onceIfAny,
   withoutRepeats,
 } from "../lists";
 import { getMember } from "../members";
-import { type Builtin, builtinClass, lookUp } from "../natives";
+import { Builtin, lookUp } from "../natives";
 import { equality } from "../operators";
 import {
   argument,
@@ -21,6 +22,7 @@ import {
   certain,
   type Item,
   type ListValue,
+  type Single,
   UNDEFINED,
   type Value,
 } from "../values";
@@ -30,7 +32,7 @@ import type { ListMethod } from "./arrays";
 const DATA_KEYS = 3;
 
 const METHODS: Readonly<Record<string, ListMethod>> = {
-  has: (list, call) => booleanOf(anyPresent(matching(list, call))),
+  has: (list, call) => booleanOf(anyPresent(call.run, matching(list, call))),
   get: (list, call) =>
     firstOf(
       matching(list, call).map(({ when, value }) => ({
@@ -41,13 +43,20 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
     ),
   add: (list, call) => store(list, call, argument(call, 0)),
   set: (list, call) => store(list, call, listOf(call.run, call.args)),
-  delete: (list, call) => booleanOf(anyPresent(remove(list, call))),
+  delete: (list, call) => booleanOf(anyPresent(call.run, remove(list, call))),
   clear: (list, { run }) =>
     Object.assign(list, { items: narrowItems(list.items, not(run.pathSince(list.birth))) }),
   keys: (list, { run }) => view(run, list, (item) => keyOf(run, list, item)),
   values: (list, { run }) => view(run, list, (item) => valueOf(run, list, item)),
   entries: (list, { run }) =>
     view(run, list, (item) => listOf(run, [keyOf(run, list, item), valueOf(run, list, item)])),
+  union: (list, call) => {
+    const { run } = call;
+    const all = [...list.items, ...itemsOf(run, argument(call, 0))];
+    return newList(run, withoutRepeats(run, all), "set");
+  },
+  intersection: (list, call) => sifted(list, call, (isInOther) => isInOther),
+  difference: (list, call) => sifted(list, call, not),
   forEach: (list, call) => {
     const { run } = call;
     forEachItem(run, list.items, ({ value }) =>
@@ -62,12 +71,15 @@ export function collectionMethod(name: string): ListMethod | undefined {
 }
 
 export function collectionClass(collection: "set" | "map"): Builtin {
-  return builtinClass((call) => {
+  const construct = (call: Call): Value => {
     const { run } = call;
     const items = itemsOf(run, argument(call, 0));
     const kept = collection === "set" ? withoutRepeats(run, items) : newestForEachKey(run, items);
     return newList(run, kept, collection);
-  });
+  };
+  const recognises = (value: Single): boolean =>
+    value.kind === "list" && value.collection === collection;
+  return new Builtin({ construct, recognises });
 }
 
 /** An entry gives way to a later one with the very same key. */
@@ -81,6 +93,16 @@ function newestForEachKey(run: Interpreter, entries: readonly Item[]): Item[] {
     return narrowItems([entry], not(replaced));
   });
   return kept.toReversed();
+}
+
+function sifted(list: ListValue, call: Call, keeps: (isInOther: Guard) => Guard): Value {
+  const { run } = call;
+  const other = newList(run, itemsOf(run, argument(call, 0)), "set");
+  const kept = list.items.flatMap((item) => {
+    const isInOther = anyPresent(run, matching(other, { ...call, args: [item.value] }));
+    return narrowItems([item], keeps(isInOther));
+  });
+  return newList(run, kept, "set");
 }
 
 function keyOf(run: Interpreter, list: ListValue, item: Value): Value {
@@ -132,13 +154,24 @@ function remove(list: ListValue, call: Call): Item[] {
   return removed;
 }
 
+/** One entry for each constant that the key can be, however often it is set. */
+function byKey(run: Interpreter, entry: Item): Item[] {
+  if (entry.twice === false) return [entry];
+  return run.options(getMember(run, entry.value, "0")).flatMap(({ when, value: key }) => {
+    const value = listOf(run, [key, getMember(run, entry.value, "1")]);
+    return narrowItems([{ ...entry, value }], when).map((part) => onceIfAny(run, part));
+  });
+}
+
 function store(list: ListValue, call: Call, item: Value): Value {
   const { run } = call;
   const isData = (held: Value): boolean => !isConstant(run, keyOf(run, list, held));
   if (!isData(item) && list.collection === "map") remove(list, call);
   else if (isData(item) && list.items.filter(({ value }) => isData(value)).length >= DATA_KEYS)
     return list;
-  const items = [...list.items, ...inserted(run, list, [certain(item)])];
+  const added = inserted(run, list, [certain(item)]);
+  const isOnce = list.collection === "map" && !isData(item);
+  const items = [...list.items, ...(isOnce ? added.flatMap((entry) => byKey(run, entry)) : added)];
   list.items =
     list.collection === "set"
       ? withoutRepeats(run, items)

@@ -1,4 +1,4 @@
-import { and, exists, or } from "../../model/guard";
+import { and, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
@@ -26,6 +26,7 @@ import {
 } from "../objects";
 import { lazyShape, memberShape } from "../shape";
 import { argumentsOf, valueBeside } from "../syntax";
+import { forAnyItem } from "../tallies";
 import { derive, likeIt, shapeOfUnknown } from "../unknowns";
 import {
   argument,
@@ -35,7 +36,6 @@ import {
   type ObjectValue,
   type OpenPart,
   primitive,
-  type Symbolic,
   type Unknown,
   type Value,
 } from "../values";
@@ -106,10 +106,7 @@ function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: 
   if (value && !source.term.perItem) return [{ value: view(source, value), when, twice: false }];
   if (value) {
     const key = likeIt(source, { distinct: true });
-    const further = and(
-      exists(when, (term) => (term as Symbolic).perItem === true),
-      run.chance(),
-    );
+    const further = and(forAnyItem(when), run.chance());
     return [{ value: view(key, value), when: or(when, further), twice: further }];
   }
   const keys = anyNumberOf(run, derive(source, " keys"), true, () => ({ kind: "string" }));
@@ -154,7 +151,7 @@ function groupBy(call: Call): Value {
   });
   const object = newObject(run, node);
   for (const [key, items] of groups) {
-    const entry = { when: anyPresent(items), value: newList(run, items) };
+    const entry = { when: anyPresent(run, items), value: newList(run, items) };
     putComputed(run, object, typeof key === "string" ? primitive(key) : key, entry);
   }
   return object;

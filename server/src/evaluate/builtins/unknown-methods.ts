@@ -11,8 +11,18 @@ import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
 
 /** Only lists have these, so calling one shows that an unknown is a list. */
-const ITERATING = new Set(["map", "flatMap", "forEach", "filter", "reduce", "flat", "entries"]);
-const SEARCHING = new Set(["some", "every", "find", "findLast", "findIndex"]);
+const ITERATING = new Set([
+  "map",
+  "flatMap",
+  "forEach",
+  "filter",
+  "reduce",
+  "flat",
+  "entries",
+  "some",
+  "every",
+]);
+const SEARCHING = new Set(["find", "findLast", "findIndex", "findLastIndex"]);
 const REORDERING = new Set(["sort", "toSorted", "reverse", "toReversed", "values"]);
 
 const STRING: LazyShape = () => ({ kind: "string" });
@@ -43,11 +53,8 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
 
   if (ITERATING.has(method)) {
     const result = asList();
-    const isNumber =
-      method === "filter"
-        ? isMeasured(call.node)
-        : method === "reduce" && isNumeric(argument(call, 1));
-    const text = isNumber && self.term.scope === "state" ? pureText(call) : undefined;
+    const isSum = method === "reduce" && isNumeric(argument(call, 1));
+    const text = isSum && self.term.scope === "state" ? pureText(call) : undefined;
     return text === undefined ? result : derive(self, `.${method}(${text})`);
   }
   if (REORDERING.has(method))
@@ -56,9 +63,9 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
     const searched = asList();
     const text = pureText(call);
     if (text === undefined) return searched;
-    const shape = method.startsWith("find")
-      ? lazyShape(() => itemShape(shapeOfUnknown(self)))
-      : undefined;
+    const shape = method.endsWith("Index")
+      ? undefined
+      : lazyShape(() => itemShape(shapeOfUnknown(self)));
     return derive(self, `.${method}(${text})`, [], shape);
   }
   if (method === "concat") {
@@ -105,10 +112,6 @@ function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   if (method === "charCodeAt" || method === "localeCompare") return undefined;
   if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
   return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
-}
-
-function isMeasured({ parent }: ts.Node): boolean {
-  return ts.isPropertyAccessExpression(parent) && parent.name.text === "length";
 }
 
 function isNumeric(value: Value): boolean {

@@ -7,6 +7,7 @@ import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
 import {
+  isNullish,
   type Primitive,
   type Symbolic,
   UNDEFINED,
@@ -141,7 +142,10 @@ export class Destinations {
         guessed,
       });
     };
-    for (const { when, value } of run.options(send.target.value)) {
+    const targets = run.options(send.target.value);
+    for (const { when, value } of targets) {
+      // A table that misses has usually covered every key that the code can ask for.
+      if (isNullish(value) && targets.length > 1) continue;
       const here = narrowed(occurs, when);
       if (value.kind === "primitive") addSend(String(value.value), send.target.node, here);
       if (value.kind !== "unknown") continue;
