@@ -44,15 +44,16 @@ const shapesResult = weakMemo((call: ts.Node): boolean => {
   const target = ts.isVariableDeclaration(holder)
     ? holder.name
     : ts.isBinaryExpression(holder) && holder.left;
-  const owner = target && ts.findAncestor(call, isFunctionNode);
-  if (!target || !owner) return false;
-  let isReturned = false;
-  walk(
-    target,
-    (part) => (isReturned ||= ts.isIdentifier(part) && returnedNames(owner).has(part.text)),
-  );
-  return isReturned;
+  let isShaping = false;
+  if (target) walk(target, (part) => (isShaping ||= ts.isIdentifier(part) && isReturned(part)));
+  return isShaping;
 });
+
+/** Whether the variable can be, or be spread into, what the function around this mention returns. */
+export function isReturned(name: ts.Identifier): boolean {
+  const owner = ts.findAncestor(name, isFunctionNode);
+  return owner !== undefined && returnedNames(owner).has(name.text);
+}
 
 const returnedNames = weakMemo((owner: ts.Node): ReadonlySet<string> => {
   const names = new Set<string>();

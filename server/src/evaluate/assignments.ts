@@ -65,12 +65,15 @@ export function declare(
   declaration: ts.VariableDeclaration | ts.ParameterDeclaration,
   value: Value,
   scope: Scope,
-  into: Scope = scope,
+  isHoisted = false,
 ): void {
   const constant = (declaration.parent.flags & ts.NodeFlags.Const) !== 0;
   const store: Store = (name, held) => {
-    if (ts.isIdentifier(name)) into.declare(name.text, held, run.birth(), constant);
-    else destructure(run, name as ts.BindingPattern, held, scope, store);
+    if (!ts.isIdentifier(name))
+      return destructure(run, name as ts.BindingPattern, held, scope, store);
+    const hoisted = isHoisted && scope.enclosingFunction().bindings.get(name.text);
+    if (hoisted) assignVariable(run, hoisted, held);
+    else scope.declare(name.text, held, run.birth(), constant);
   };
   store(declaration.name, withType(run, value, declaration.type, scope));
 }

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { anyOf } from "../model/guard";
 import { withAllowance } from "./allowance";
 import { declare, withDefault } from "./assignments";
+import { itemsGiven } from "./builtins/array-changes";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { mayCallBack, mayChangeArgument } from "./callbacks";
 import { choose } from "./choice";
@@ -28,7 +29,7 @@ import {
   type Unknown,
   type Value,
 } from "./values";
-import { injectedShape, passedOnResult } from "./well-known-calls";
+import { answerToQuestion, injectedShape, passedOnResult } from "./well-known-calls";
 import { widenData } from "./widening";
 
 /** How often a function may call itself on conditions that the code does not decide. */
@@ -93,7 +94,7 @@ export function construct(callee: Value, call: Call): Value {
     const made = callUnknown(single, undefined, call);
     const name = ts.isNewExpression(node) ? lastName(node.expression) : undefined;
     return made.kind === "unknown" && name
-      ? { ...made, shape: () => ({ kind: "named", name }) }
+      ? { ...made, isTruthy: true, shape: () => ({ kind: "named", name }) }
       : made;
   });
 }
@@ -103,6 +104,8 @@ export function callUnknown(callee: Unknown, method: string | undefined, call: C
   run.mayThrow(callee.cause.kind === "data" ? "data" : "code");
   const known = run.library.unknownCall(callee, method, call) ?? passedOnResult(callee, call);
   if (known) return known;
+  const answer = answerToQuestion(callee, call);
+  if (answer) return answer;
   mayCallBack(call, callee.cause);
   mayChangeArgument(call, callee.cause, method);
   const shape =
@@ -134,8 +137,10 @@ export function callClosure(
   if (refusal || !body) return refusal ?? run.unknown();
   return run.enter(frame, () => {
     const scope = new Scope("function", closure.scope, run.birth());
-    if (!ts.isArrowFunction(node))
+    if (!ts.isArrowFunction(node)) {
       scope.receiver = { self: call.self ?? UNDEFINED, home: closure.home, callSuper };
+      scope.declare("arguments", newList(run, itemsGiven(call)));
+    }
     const yielded = node.asteriskToken && newList(run, []);
     if (yielded) scope.declare(YIELDED, yielded);
     bindParameters(node, { ...call, args }, scope);

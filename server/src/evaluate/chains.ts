@@ -1,11 +1,12 @@
 import ts from "typescript";
+import { evaluateAwaited } from "./awaiting";
 import { callMethod, callValue, construct } from "./calls";
 import { superMember } from "./classes";
 import { reachOf } from "./deferral";
 import { evaluate } from "./expressions";
 import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
-import { exactValues } from "./lists";
+import { exactValues, listOf } from "./lists";
 import { evaluateItems } from "./literals";
 import { getComputed, getMember } from "./members";
 import { importModule } from "./modules";
@@ -41,6 +42,26 @@ export function evaluateNew(run: Interpreter, node: ts.NewExpression, scope: Sco
   const callee = evaluate(run, node.expression, scope);
   const call = callOf(run, node, scope);
   return nowOrLater(callee, undefined, call, () => construct(callee, call));
+}
+
+/** Nearly every tag makes a prompt or a query, so it is called only if its result is needed. */
+export function evaluateTagged(
+  run: Interpreter,
+  node: ts.TaggedTemplateExpression,
+  scope: Scope,
+): Value {
+  const { template } = node;
+  const spans = ts.isTemplateExpression(template) ? template.templateSpans : [];
+  const head = ts.isTemplateExpression(template) ? template.head : template;
+  const texts = [head, ...spans.map(({ literal }) => literal)].map(({ text }) =>
+    primitive(text, node),
+  );
+  const tag = evaluate(run, node.tag, scope);
+  const args = [
+    listOf(run, texts),
+    ...spans.map(({ expression }) => evaluate(run, expression, scope)),
+  ];
+  return run.defer(node, () => callValue(tag, { run, node, args }));
 }
 
 function isLink(node: ts.Node): node is Link {
@@ -163,10 +184,10 @@ function evaluateRejection(run: Interpreter, node: ts.CallExpression, scope: Sco
     callValue(handler ?? UNDEFINED, { run, node, args: [value] });
   return run.attempt(
     () => {
-      const value = evaluate(run, promise, scope);
+      const value = evaluateAwaited(run, promise, scope);
       return handlers.length > 1 ? pass(handlers[0], value) : value;
     },
-    () => pass(handlers.at(-1), run.unknown()),
+    (error) => pass(handlers.at(-1), error),
   );
 }
 

@@ -1,15 +1,16 @@
 import ts from "typescript";
 import { type Guard, tested } from "../model/guard";
 import type { Literal } from "../model/term";
+import { withDefault } from "./assignments";
 import { callClosure, construct, valueParameters } from "./calls";
 import { valueOfType } from "./declared-types";
-import { decorate } from "./decorators";
+import { decorateClass, decorateMethod } from "./decorators";
 import { evaluate, makeClosure } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { propertyKey } from "./literals";
 import { getMember } from "./members";
-import { newObject, putComputed, putEntry } from "./objects";
+import { newObject, objectOf, putComputed, putEntry } from "./objects";
 import { type Receiver, Scope } from "./scope";
 import { executeBody } from "./statements";
 import { declaredName, hasModifier } from "./syntax";
@@ -71,14 +72,11 @@ export function defineClass(
         getter: ts.isGetAccessor(member),
       });
     else type.methods.set(String(name.value), value);
-    if (ts.isMethodDeclaration(member) && ts.getDecorators(member)) {
-      type.decorated.set(
-        value,
-        run.lazy(() => decorate(run, member, value, name, scope), true),
-      );
-    }
+    if (ts.isMethodDeclaration(member) && ts.getDecorators(member))
+      type.decorated.set(value, decorateMethod(run, member, type, value, name));
   }
   initialiseFields(run, type, type.statics, type);
+  decorateClass(run, type);
   return type;
 }
 
@@ -145,11 +143,23 @@ export function classMember(
   key: string,
   node: ts.Node | undefined,
 ): Value {
+  if (key === "prototype") return prototypeOfClass(run, type);
   const owner = lineage(run, type).find(({ statics }) => statics.properties.has(key));
   if (owner) return getMember(run, owner.statics, key, node);
   if (key === "name") return primitive(declaredName(type.node) ?? "", node);
   const foreign = lineage(run, type).at(-1)?.parent;
   return foreign ? getMember(run, foreign, key, node) : UNDEFINED;
+}
+
+/** The methods as an object, made when the code first asks for it. What is added to it counts. */
+export function prototypeOfClass(run: Interpreter, type: ClassValue): ObjectValue {
+  if (type.prototype) return type.prototype;
+  const prototype = { ...objectOf(run, { constructor: type }), birth: type.statics.birth };
+  for (const [name, method] of type.methods) {
+    if (name !== CONSTRUCTOR && ts.isMethodDeclaration(method.node))
+      putEntry(prototype, name, { when: true, value: type.decorated.get(method) ?? method });
+  }
+  return (type.prototype = prototype);
 }
 
 /** A member that an instance gets from its class, or from the foreign class that this extends. */
@@ -160,9 +170,14 @@ export function inheritedMember(
   node: ts.Node | undefined,
   from: ClassValue | undefined = self.class,
 ): Value | undefined {
-  if (key === CONSTRUCTOR) return self.class;
   if (self.prototype) return getMember(run, self.prototype, key, node);
-  const method = from && findMethod(run, from, key);
+  if (key === CONSTRUCTOR) return self.class;
+  const owner =
+    from &&
+    lineage(run, from).find((type) => type.methods.has(key) || type.prototype?.properties.has(key));
+  const added = owner?.methods.has(key) ? undefined : owner?.prototype;
+  if (added) return getMember(run, added, key, node);
+  const method = owner?.methods.get(key);
   if (!method) return self.base && getMember(run, self.base, key, node);
   return ts.isGetAccessor(method.node)
     ? callClosure(method, { run, node: method.node, args: [], self })
@@ -246,8 +261,7 @@ function storeParameterProperties(
 ): void {
   node.parameters.forEach((parameter, index) => {
     if (!ts.isParameterPropertyDeclaration(parameter, node)) return;
-    const isDefaulted = index >= call.args.length && parameter.initializer;
-    const value = isDefaulted ? evaluate(run, isDefaulted, scope) : argument(call, index);
+    const value = withDefault(run, argument(call, index), parameter.initializer, scope);
     putEntry(self, parameter.name.text, { when: true, value, key: parameter.name });
   });
 }

@@ -11,13 +11,13 @@ import {
   satisfiable,
   tested,
 } from "../model/guard";
-import { choose, coverAll } from "./choice";
+import { choose, coverAll, firstOf } from "./choice";
 import type { Activity, Frame, Repetition } from "./context";
 import { LIMITS } from "./limits";
 import { isIntricate } from "./outline";
 import type { LazyShape } from "./shape";
 import { DATA, newTerm } from "./unknowns";
-import { type Birth, type Cause, UNDEFINED, type Unknown, type Value } from "./values";
+import { type Birth, type Cause, type Option, UNDEFINED, type Unknown, type Value } from "./values";
 
 /** How often one call may use up its steps before it is no longer tried. */
 const FAILURES_PER_CALL = 2;
@@ -37,6 +37,8 @@ interface Enclosing {
 
 export interface Handler {
   thrown: Guard;
+  /** What the code itself throws. */
+  readonly errors: Option[];
   failure?: Guard;
   /** Only unknown code is taken to throw, and not a use of run-time data. */
   readonly trustsData: boolean;
@@ -149,7 +151,9 @@ export class ControlFlow {
     return result;
   }
 
-  throw(): Value {
+  throw(error?: Value): Value {
+    if (error && error.kind !== "unknown")
+      this.handler?.errors.push({ when: this.path, value: error });
     if (this.handler) this.handler.thrown = or(this.handler.thrown, this.path);
     this.path = false;
     return UNDEFINED;
@@ -162,16 +166,16 @@ export class ControlFlow {
   }
 
   /** Runs `body`, then `recover` wherever it threw. */
-  attempt(body: () => Value, recover: () => Value, trustsData = false): Value {
+  attempt(body: () => Value, recover: (error: Value) => Value, trustsData = false): Value {
     const outer = this.handler;
-    const handler: Handler = { thrown: false, trustsData };
+    const handler: Handler = { thrown: false, errors: [], trustsData };
     this.handler = handler;
     const value = body();
     this.handler = outer;
     if (!satisfiable(handler.thrown)) return value;
     const succeeded = this.path;
     this.path = handler.thrown;
-    const recovered = recover();
+    const recovered = recover(firstOf(handler.errors, this.unknown()));
     const options = [
       { when: succeeded, value },
       { when: this.path, value: recovered },

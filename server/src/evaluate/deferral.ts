@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { isReturned } from "./allowance";
 import { isRunning } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
 import { argumentsOf, isStatement, lastName, unwrap } from "./syntax";
@@ -56,9 +57,10 @@ function isInert(run: Interpreter, value: Value, written: ts.Node | undefined): 
       if (value.result) return isInert(run, value.result, written);
       if (run.activity.taskSince === undefined)
         return expression !== undefined && isTemporary(expression);
-      // What another call gave may be an update, which a call made for its effect could add to.
+      if (!value.isCall || !expression || isTemporary(expression)) return true;
+      // What another call gave may be an update, which this one could add to.
       return (
-        !value.isCall || !expression || isTemporary(expression) || !isStatement(expression.parent)
+        !isStatement(expression.parent) && !(ts.isIdentifier(expression) && isReturned(expression))
       );
     case "object":
       if (run.isShared(value.birth)) return true;

@@ -1,9 +1,10 @@
 import ts from "typescript";
 import { not } from "../model/guard";
 import { assign, deleteTarget, evaluateAssignment } from "./assignments";
+import { evaluateAwaited } from "./awaiting";
 import { globalValue } from "./builtins/globals";
 import { RegularExpression } from "./builtins/strings";
-import { evaluateChain, evaluateNew, namedHere } from "./chains";
+import { evaluateChain, evaluateNew, evaluateTagged, namedHere } from "./chains";
 import { booleanOf, either } from "./choice";
 import { defineClass } from "./classes";
 import { withType } from "./declared-types";
@@ -11,6 +12,7 @@ import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { evaluateItems, evaluateObject } from "./literals";
 import { inserted, itemsOf, newList } from "./lists";
+import { getMember } from "./members";
 import {
   applyOperator,
   concatenate,
@@ -54,7 +56,7 @@ export function makeClosure(
 
 export function readVariable(run: Interpreter, node: ts.Identifier, scope: Scope): Value {
   const binding = scope.find(node.text);
-  if (!binding) return globalValue(run, node);
+  if (!binding) return globalValue(run, node.text, node);
   const mayChange = !binding.constant || binding.value.kind === "list";
   return mayChange && run.isShared(binding.birth)
     ? readShared(run, binding.value, node.text, node)
@@ -109,11 +111,16 @@ function dispatch(run: Interpreter, node: ts.Expression, scope: Scope): Value {
       return defineClass(run, node as ts.ClassExpression, scope);
     case Kind.ThisKeyword:
       return scope.findReceiver()?.self ?? UNDEFINED;
-    case Kind.ParenthesizedExpression:
     case Kind.AwaitExpression:
+      return evaluateAwaited(run, (node as ts.AwaitExpression).expression, scope);
+    case Kind.MetaProperty:
+      return evaluateMeta(run, node as ts.MetaProperty, scope);
+    case Kind.TaggedTemplateExpression:
+      return evaluateTagged(run, node as ts.TaggedTemplateExpression, scope);
+    case Kind.ParenthesizedExpression:
     case Kind.NonNullExpression:
     case Kind.SatisfiesExpression:
-      return evaluate(run, (node as ts.AwaitExpression).expression, scope);
+      return evaluate(run, (node as ts.NonNullExpression).expression, scope);
     case Kind.AsExpression:
     case Kind.TypeAssertionExpression: {
       const { expression, type } = node as ts.AssertionExpression;
@@ -170,6 +177,12 @@ function evaluateTemplate(run: Interpreter, node: ts.TemplateExpression, scope: 
     primitive(literal.text),
   ]);
   return concatenate(run, [primitive(node.head.text), ...parts], node);
+}
+
+/** `new.target` and `import.meta`. */
+function evaluateMeta(run: Interpreter, node: ts.MetaProperty, scope: Scope): Value {
+  if (node.keywordToken === ts.SyntaxKind.ImportKeyword) return globalValue(run, "import.meta");
+  return getMember(run, scope.findReceiver()?.self ?? UNDEFINED, "constructor");
 }
 
 function evaluateConditional(
@@ -256,9 +269,8 @@ function evaluateYield(
   ];
 }
 
-/** Regular expressions, tagged templates, JSX and the like. Their parts may still read state. */
+/** Regular expressions, JSX and the like. */
 function evaluateOpaque(run: Interpreter, node: ts.Expression, scope: Scope): Value {
-  if (ts.isTaggedTemplateExpression(node)) evaluate(run, node.template, scope);
   if (ts.isYieldExpression(node)) evaluateYield(run, node, scope);
   if (ts.isRegularExpressionLiteral(node)) return new RegularExpression(node.text);
   return run.unknown({ kind: "data", reason: `\`${excerpt(node)}\` is not followed`, node });

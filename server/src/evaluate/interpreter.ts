@@ -37,7 +37,11 @@ export class Interpreter extends ControlFlow {
    */
   enter(frame: Frame, body: () => Value): Value {
     const { path, handler, enclosing, frame: caller } = this;
-    const inner: Handler | undefined = handler && { thrown: false, trustsData: handler.trustsData };
+    const inner: Handler | undefined = handler && {
+      thrown: false,
+      errors: [],
+      trustsData: handler.trustsData,
+    };
     this.enclosing = { path, since: this.birth().serial, outer: enclosing };
     this.path = true;
     this.handler = inner;
@@ -52,6 +56,8 @@ export class Interpreter extends ControlFlow {
     else {
       const throws = inner ? loosen(this, inner.thrown) : false;
       if (handler) handler.thrown = or(handler.thrown, and(path, throws));
+      for (const { when, value: error } of throws === inner?.thrown ? inner.errors : [])
+        handler?.errors.push({ when: and(path, when), value: error });
       // The outline of where it throws is wider than the truth, and must not overlap where it returns.
       this.path = and(path, throws === inner?.thrown ? returns : and(returns, not(throws)));
     }

@@ -7,12 +7,14 @@ import { listMember } from "./builtins/arrays";
 import { promiseMember } from "./builtins/promises";
 import { stringMember } from "./builtins/strings";
 import { objectMethod } from "./builtins/objects";
+import { callOnUnknown } from "./builtins/unknown-methods";
 import { callValue } from "./calls";
-import { either, firstOf } from "./choice";
-import { classMember, findSetter, inheritedMember, staticsOf } from "./classes";
+import { either, firstOf, identityOf } from "./choice";
+import { classMember, findMethod, findSetter, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
 import { keyOptions, ownValue, presence, putComputed, putEntry, removeKey } from "./objects";
+import { applyOperator } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
 import { inOtherTurns } from "./turns";
@@ -41,7 +43,9 @@ export function getComputed(run: Interpreter, owner: Value, key: Value, node?: t
   return run.each(key, (name) => {
     if (name.kind === "primitive") return getMember(run, owner, String(name.value), node);
     const unknownKey = name.kind === "unknown" ? name : run.unknown();
-    return run.each(owner, (single) => memberByUnknownKey(run, single, unknownKey));
+    return run.each(owner, (single) =>
+      memberByUnknownKey(run, withOwnKeys(run, single), unknownKey, node),
+    );
   });
 }
 
@@ -91,13 +95,14 @@ export function removeMember(run: Interpreter, owner: Value, key: Value): void {
 
 /** `key in owner`. */
 export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
-  return run.where(owner, (object) =>
+  return run.where(owner, (given) =>
     run.where(key, (name) => {
+      const object = withOwnKeys(run, given);
       if (object.kind === "unknown" && name.kind === "primitive") {
         return isDefined(unknownMember(object, String(name.value)));
       }
       if (object.kind !== "object") return run.chance();
-      const elsewhere = object.open.length > 0 || object.class ? run.chance() : false;
+      const elsewhere = hasUnlistedKey(run, object, name);
       if (name.kind === "primitive")
         return or(presence(object.properties.get(String(name.value))), elsewhere);
       if (name.kind !== "unknown") return false;
@@ -107,6 +112,18 @@ export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
       return or(anyOf(matches), elsewhere);
     }),
   );
+}
+
+/** A module or a library's value as the object of its keys. */
+function withOwnKeys(run: Interpreter, value: Single): Single {
+  return (value.kind === "native" && value.own?.(run)) || value;
+}
+
+function hasUnlistedKey(run: Interpreter, object: ObjectValue, name: Single): Guard {
+  const { class: type, base, prototype, open, birth } = object;
+  if (type && name.kind === "primitive" && findMethod(run, type, String(name.value))) return true;
+  const mayGrow = type !== undefined && (name.kind !== "primitive" || run.isShared(birth));
+  return (open.length > 0 || mayGrow || (base ?? prototype) !== undefined) && run.chance();
 }
 
 function memberOfSingle(
@@ -157,7 +174,7 @@ function objectMember(
 ): Value {
   const absent = (): Value =>
     inheritedMember(run, owner, key, node) ??
-    objectMethod(owner, key) ??
+    objectMethod(run, owner, key) ??
     promiseMember(owner, key) ??
     openMember(run, owner, key);
   const entries = owner.properties.get(key);
@@ -190,7 +207,12 @@ function isFilledElsewhere(run: Interpreter, owner: ObjectValue): boolean {
   return owner.properties.size === 0 && !owner.class && run.isShared(owner.birth) && isVariable;
 }
 
-function memberByUnknownKey(run: Interpreter, owner: Single, key: Unknown): Value {
+function memberByUnknownKey(
+  run: Interpreter,
+  owner: Single,
+  key: Unknown,
+  node: ts.Node | undefined,
+): Value {
   if (owner.kind === "list") {
     const exact = exactValues(run, owner.items);
     if (!exact) return anyItem(run, owner.items);
@@ -200,6 +222,9 @@ function memberByUnknownKey(run: Interpreter, owner: Single, key: Unknown): Valu
     );
   }
   if (owner.kind === "unknown") {
+    const last = run.single(applyOperator(run, "-", unknownMember(owner, "length"), primitive(1)));
+    if (node && last && identityOf(last) === key.term)
+      return callOnUnknown(owner, "at", { run, node, args: [primitive(-1)] });
     return derive(
       owner,
       "[]",

@@ -13,6 +13,8 @@ export interface ModuleLinks {
   /** Each export is a local name, or passes on another module's. */
   readonly exports: Map<string, string | ImportedName>;
   readonly stars: ImportedName[];
+  /** Imported only to be run. */
+  readonly effects: ImportedName[];
 }
 
 const known = new WeakMap<ts.SourceFile, ModuleLinks>();
@@ -21,7 +23,7 @@ const known = new WeakMap<ts.SourceFile, ModuleLinks>();
 export function linksOf(source: ts.SourceFile): ModuleLinks {
   let links = known.get(source);
   if (links) return links;
-  links = { imports: new Map(), exports: new Map(), stars: [] };
+  links = { imports: new Map(), exports: new Map(), stars: [], effects: [] };
   for (const statement of source.statements) {
     if (ts.isImportDeclaration(statement)) addImports(statement, links);
     else if (ts.isImportEqualsDeclaration(statement)) addRequire(statement, links);
@@ -36,9 +38,11 @@ export function linksOf(source: ts.SourceFile): ModuleLinks {
 
 function addImports(
   { importClause, moduleSpecifier }: ts.ImportDeclaration,
-  { imports }: ModuleLinks,
+  { imports, effects }: ModuleLinks,
 ): void {
-  if (!importClause || !ts.isStringLiteral(moduleSpecifier)) return;
+  if (!ts.isStringLiteral(moduleSpecifier)) return;
+  if (!importClause)
+    return void effects.push({ specifier: moduleSpecifier.text, name: "*", node: moduleSpecifier });
   const add = (node: ts.Identifier, name: string): void => {
     imports.set(node.text, { specifier: moduleSpecifier.text, name, node });
   };
@@ -88,7 +92,7 @@ function addDeclared(statement: ts.Statement, { exports }: ModuleLinks): void {
   for (const name of declared) exports.set(isDefault ? "default" : name, name);
 }
 
-function boundNames(name: ts.BindingName): string[] {
+export function boundNames(name: ts.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
   return name.elements.flatMap((element) =>
     ts.isBindingElement(element) ? boundNames(element.name) : [],

@@ -7,7 +7,7 @@ import { newObject, objectOf, ownValue, putEntry } from "./objects";
 import { evaluate } from "./expressions";
 import { Scope, TYPE_PREFIX } from "./scope";
 import { execute, hoist } from "./statements";
-import { sourceOf } from "./syntax";
+import { isStatement, sourceOf } from "./syntax";
 import { type ImportedName, linksOf } from "./module-links";
 import {
   argument,
@@ -19,6 +19,7 @@ import {
   UNDEFINED,
   type Value,
 } from "./values";
+import { hoistVars } from "./vars";
 
 export interface Module {
   readonly source: ts.SourceFile;
@@ -40,10 +41,10 @@ export function loadModule(run: Interpreter, source: ts.SourceFile): Module {
   scope.declare("module", module.commonJs);
   scope.declare("exports", exports);
   scope.declare("require", builtin(importModule));
+  hoistVars(source.statements, scope);
   hoist(run, source.statements, scope);
+  for (const link of linksOf(source).effects) loadLinked(run, link);
   for (const statement of source.statements) {
-    if (ts.isImportDeclaration(statement) && !statement.importClause)
-      importForEffects(run, statement);
     if (ts.isImportDeclaration(statement) || ts.isFunctionDeclaration(statement)) continue;
     // Each statement starts afresh, so one that throws or never ends does not take the rest with it.
     run.begin("build", () => {
@@ -70,7 +71,9 @@ export function importModule(call: Call): Value {
       node,
     });
   }
-  return imported(run, { specifier: String(specifier.value), name: "*", node });
+  const link = { specifier: String(specifier.value), name: "*", node };
+  if (isStatement(node) && run.activity.taskSince === undefined) loadLinked(run, link);
+  return imported(run, link);
 }
 
 /** What a module exports under a name. A barrel is read through without being run. */
@@ -83,9 +86,10 @@ export function exportOf(
   if (seen.has(source)) return undefined;
   seen.add(source);
   const { prefix, bare } = splitName(name);
-  const { exports, stars } = linksOf(source);
+  const { exports, stars, effects } = linksOf(source);
   const link = exports.get(bare);
   if (typeof link === "string") return loadModule(run, source).scope.find(prefix + link)?.value;
+  for (const effectful of effects) loadLinked(run, effectful);
   if (link) return resolveImport(run, { ...link, name: prefix + link.name }, seen);
   for (const star of bare === "default" ? [] : mayExport(run, stars, bare)) {
     const found = resolveImport(run, { ...star, name }, seen, true);
@@ -140,17 +144,17 @@ function exportedNames(
   const { exports, stars } = linksOf(source);
   const own = [...exports.keys()].filter((name) => exportOf(run, source, name));
   return own.concat(
-    stars.flatMap((star) => {
-      const target = locate(run, star);
-      return target && !("problem" in target) ? exportedNames(run, target, seen) : [];
-    }),
+    stars
+      .flatMap((star) => {
+        const target = locate(run, star);
+        return target && !("problem" in target) ? exportedNames(run, target, seen) : [];
+      })
+      .filter((name) => name !== "default"),
   );
 }
 
-function importForEffects(run: Interpreter, { moduleSpecifier: node }: ts.ImportDeclaration): void {
-  const source = ts.isStringLiteral(node)
-    ? locate(run, { specifier: node.text, name: "*", node })
-    : undefined;
+function loadLinked(run: Interpreter, link: ImportedName): void {
+  const source = locate(run, link);
   if (source && !("problem" in source)) loadModule(run, source);
 }
 

@@ -34,7 +34,7 @@ const NUMBER: Shape = { kind: "number" };
 export function truthiness(run: Interpreter, value: Value): Guard {
   return run.where(value, (single) => {
     if (single.kind === "primitive") return Boolean(single.value);
-    return single.kind === "unknown" ? tested(single.term) : true;
+    return single.kind !== "unknown" || single.isTruthy === true || tested(single.term);
   });
 }
 
@@ -77,6 +77,7 @@ export function concatenate(run: Interpreter, parts: readonly Value[], origin: t
       return {
         ...run.unknown(undefined, () => STRING),
         parts: parts.filter((part) => !isPending(part)),
+        isTruthy: parts.some((part) => part.kind === "primitive" && part.value !== ""),
       };
     }
     const joined = run.force(
@@ -89,7 +90,7 @@ export function concatenate(run: Interpreter, parts: readonly Value[], origin: t
 
 export function typeOf(run: Interpreter, value: Value): Value {
   return run.each(value, (single) => {
-    if (single.kind === "unknown") return derive(single, " typeof");
+    if (single.kind === "unknown") return { ...derive(single, " typeof"), typeOf: single };
     if (single.kind === "primitive") return primitive(typeof single.value);
     return primitive(isCallable(single) || single.kind === "class" ? "function" : "object");
   });
@@ -214,7 +215,15 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
         : isConversion
           ? unknown.parts
           : undefined;
-  return { ...result, parts };
+  const isText =
+    joinsText || (operator === "+" && unknown.isTruthy === true && unknown.shape?.() === STRING);
+  const isFilled = other.kind === "primitive" ? other.value !== "" : false;
+  return {
+    ...result,
+    parts,
+    shape: isText ? () => STRING : shape,
+    isTruthy: isText && (isFilled || unknown.isTruthy),
+  };
 }
 
 /** `a + b - a` no longer holds `a`, and neither does `a + b - (a ?? 0)`. */

@@ -1,18 +1,18 @@
 import ts from "typescript";
-import { and, anyOf, type Guard, not, or } from "../model/guard";
+import { and, type Guard, not, or } from "../model/guard";
 import { declare } from "./assignments";
 import { defineClass } from "./classes";
 import { declareType, valueOfType } from "./declared-types";
 import { evaluate, makeClosure } from "./expressions";
 import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
-import { propertyKey } from "./literals";
 import { executeLoop } from "./loops";
-import { newObject, putComputed, putEntry } from "./objects";
-import { applyOperator, equality, truthiness } from "./operators";
+import { defineAlias, defineEnum, defineNamespace } from "./namespaces";
+import { equality, truthiness } from "./operators";
 import { Scope } from "./scope";
 import { hasModifier } from "./syntax";
-import { type Option, primitive, UNDEFINED, type Value } from "./values";
+import { type Option, UNDEFINED, type Value } from "./values";
+import { hoistVars } from "./vars";
 
 /** Where the statements of one function can jump to. */
 export interface Flow {
@@ -33,6 +33,7 @@ export function executeBody(
   scope: Scope,
 ): Option[] {
   const flow: Flow = { returns: [], targets: [] };
+  hoistVars(statements, scope);
   executeAll(run, statements, scope, flow);
   return flow.returns;
 }
@@ -63,12 +64,19 @@ export function declareVariables(
   list: ts.VariableDeclarationList,
   scope: Scope,
 ): void {
-  const into = list.flags & ts.NodeFlags.BlockScoped ? scope : scope.enclosingFunction();
+  const isVar = !(list.flags & ts.NodeFlags.BlockScoped);
   const isAmbient = hasModifier(list.parent, ts.SyntaxKind.DeclareKeyword);
   for (const declaration of list.declarations) {
     const { initializer } = declaration;
     const unset = isAmbient ? valueOfType(run, declaration, scope) : UNDEFINED;
-    declare(run, declaration, initializer ? evaluate(run, initializer, scope) : unset, scope, into);
+    if (isVar && !initializer && !isAmbient) continue;
+    declare(
+      run,
+      declaration,
+      initializer ? evaluate(run, initializer, scope) : unset,
+      scope,
+      isVar,
+    );
   }
 }
 
@@ -119,11 +127,10 @@ function dispatch(run: Interpreter, node: ts.Statement, scope: Scope, flow: Flow
   else if (ts.isBreakOrContinueStatement(node)) jump(run, node, flow);
   else if (ts.isLabeledStatement(node))
     breakable(run, node, flow, () => execute(run, node.statement, scope, flow));
-  else if (ts.isThrowStatement(node)) {
-    evaluate(run, node.expression, scope);
-    run.throw();
-  } else if (ts.isClassDeclaration(node)) defineClass(run, node, scope);
-  else if (ts.isEnumDeclaration(node)) scope.declare(node.name.text, defineEnum(run, node, scope));
+  else if (ts.isThrowStatement(node)) run.throw(evaluate(run, node.expression, scope));
+  else if (ts.isClassDeclaration(node)) defineClass(run, node, scope);
+  else if (ts.isEnumDeclaration(node)) defineEnum(run, node, scope);
+  else if (ts.isImportEqualsDeclaration(node)) defineAlias(run, node, scope);
   else if (ts.isModuleDeclaration(node)) defineNamespace(run, node, scope);
   else if (ts.isExportAssignment(node))
     scope.declare("default", evaluate(run, node.expression, scope));
@@ -191,6 +198,7 @@ function executeSwitch(run: Interpreter, node: ts.SwitchStatement, outer: Scope,
 
 function executeTry(run: Interpreter, node: ts.TryStatement, scope: Scope, flow: Flow): void {
   const { tryBlock, catchClause, finallyBlock } = node;
+  const entry = run.path;
   const earlierReturns = flow.returns.length;
   const block = (body: ts.Block, within: Scope): Value => {
     execute(run, body, within, flow);
@@ -199,10 +207,10 @@ function executeTry(run: Interpreter, node: ts.TryStatement, scope: Scope, flow:
   if (catchClause) {
     run.attempt(
       () => block(tryBlock, scope),
-      () => {
+      (error) => {
         const inner = new Scope("block", scope, run.birth());
         if (catchClause.variableDeclaration)
-          declare(run, catchClause.variableDeclaration, run.unknown(), inner);
+          declare(run, catchClause.variableDeclaration, error, inner);
         return block(catchClause.block, inner);
       },
     );
@@ -210,8 +218,9 @@ function executeTry(run: Interpreter, node: ts.TryStatement, scope: Scope, flow:
   if (!finallyBlock) return;
   const goesOn = run.path;
   const pending = flow.returns.splice(earlierReturns);
-  run.path = or(goesOn, anyOf(pending.map(({ when }) => when)));
-  if (run.path !== false) block(finallyBlock, scope);
+  // Every way into the `try` leads through here, also one that throws or jumps out.
+  run.path = entry;
+  block(finallyBlock, scope);
   flow.returns.push(...pending.map(({ when, value }) => ({ when: and(when, run.path), value })));
   run.path = and(goesOn, run.path);
 }
@@ -229,29 +238,4 @@ function jump(run: Interpreter, node: ts.BreakOrContinueStatement, flow: Flow): 
   if (target && isBreak) target.broken = or(target.broken, run.path);
   else if (target) target.continued = or(target.continued, run.path);
   run.path = false;
-}
-
-function defineEnum(run: Interpreter, node: ts.EnumDeclaration, outer: Scope): Value {
-  const members = newObject(run, node);
-  const scope = new Scope("block", outer, run.birth());
-  let previous: Value = primitive(-1);
-  for (const { name, initializer } of node.members) {
-    const value: Value = initializer
-      ? evaluate(run, initializer, scope)
-      : applyOperator(run, "+", previous, primitive(1));
-    putComputed(run, members, propertyKey(run, name, scope), { when: true, value, key: name });
-    if (ts.isIdentifier(name)) scope.declare(name.text, value);
-    previous = value;
-  }
-  return members;
-}
-
-function defineNamespace(run: Interpreter, node: ts.ModuleDeclaration, outer: Scope): void {
-  if (!node.body || !ts.isModuleBlock(node.body) || hasModifier(node, ts.SyntaxKind.DeclareKeyword))
-    return;
-  const scope = new Scope("function", outer, run.birth());
-  executeBody(run, node.body.statements, scope);
-  const members = newObject(run, node);
-  for (const [name, { value }] of scope.bindings) putEntry(members, name, { when: true, value });
-  outer.declare(node.name.text, members);
 }

@@ -158,7 +158,10 @@ function readReference(
   if (single?.kind === "class") return { kind: "instance", class: single };
   if (single?.kind === "primitive") return shapeOfSingle(run, single);
   if (single?.kind === "object" && single.origin && ts.isEnumDeclaration(single.origin)) {
-    const members = shapeOfSingle(run, single);
+    // A numeric enum also maps its numbers back to their names.
+    const members = mapMembers(shapeOfSingle(run, single), (key, member) =>
+      Number.isNaN(Number(key)) ? member : undefined,
+    );
     return indexed(members, keysOf(members));
   }
   // One or two letters are a type parameter, which could be anything.
@@ -268,7 +271,7 @@ function indexed(object: Shape, index: Shape): Shape {
   return unionOf((literalsOf(index) ?? [""]).map((key) => memberShape(object, String(key))));
 }
 
-function valueNamed(run: Interpreter, name: ts.EntityName, scope: Scope): Value | undefined {
+export function valueNamed(run: Interpreter, name: ts.EntityName, scope: Scope): Value | undefined {
   return ts.isIdentifier(name)
     ? scope.find(name.text)?.value
     : memberNamed(run, name.left, name.right.text, scope);

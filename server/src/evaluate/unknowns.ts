@@ -1,4 +1,4 @@
-import { type Guard, not, tested } from "../model/guard";
+import { and, type Guard, not, tested } from "../model/guard";
 import type { Literal } from "../model/term";
 import { firstOf } from "./choice";
 import { LIMITS } from "./limits";
@@ -52,7 +52,12 @@ export function derive(
 }
 
 export function equalsLiteral(value: Unknown, literal: Literal): Guard {
-  return tested(value.term, { kind: "equals", value: literal });
+  if (value.isTruthy && !literal) return false;
+  const equals = tested(value.term, { kind: "equals", value: literal });
+  if (!value.typeOf) return equals;
+  return literal === "undefined"
+    ? not(isDefined(value.typeOf))
+    : and(isDefined(value.typeOf), equals);
 }
 
 export function lengthAbove(list: Unknown, count: number): Guard {

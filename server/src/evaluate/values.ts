@@ -26,6 +26,10 @@ export interface Unknown {
   readonly cause: Cause;
   /** Its declared type. */
   readonly shape?: LazyShape | undefined;
+  /** It is an object or a text that is not empty. */
+  readonly isTruthy?: boolean | undefined;
+  /** The unknown whose `typeof` it is. */
+  readonly typeOf?: Unknown;
   /** It is a list with at least one item. */
   readonly isNeverEmpty?: boolean | undefined;
   /** Values that it holds whole, as `a + 1` holds `a`. */
@@ -165,6 +169,7 @@ export interface ClassValue {
   readonly methods: Map<string, Closure>;
   /** What the decorators of a method put in its place. */
   readonly decorated: Map<Closure, Value>;
+  prototype?: ObjectValue;
 }
 
 /** A value of the language or of a library, whose behaviour is written here and not evaluated. */

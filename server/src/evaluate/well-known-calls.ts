@@ -1,5 +1,8 @@
+import ts from "typescript";
 import { callBack } from "./calls";
-import { ANY, lazyShape, type LazyShape, type Shape } from "./shape";
+import { ANY, type LazyShape, lazyShape, resultShape, type Shape } from "./shape";
+import { lastName } from "./syntax";
+import { derive, shapeOfUnknown } from "./unknowns";
 import type { Call, Unknown, Value } from "./values";
 
 /** Packages whose functions run the function that they are given, and give its result. */
@@ -8,6 +11,25 @@ const PASSING_ON =
 
 /** What containers call the way to get an instance of a class. */
 const INJECTING = /(^|\.)(inject|resolve|get)$/;
+
+/** Functions and methods that by their names only look at what they are given. */
+const ASKING = /^(_?getType|(is|has)[A-Z]\w*|parse(Int|Float))$/;
+
+/** The same question about the same data gets the same answer, so tests of it can exclude each other. */
+export function answerToQuestion(callee: Unknown, { run, node, args }: Call): Value | undefined {
+  const isAsking = ts.isCallExpression(node) && ASKING.test(lastName(node.expression) ?? "");
+  if (!isAsking || ts.isAwaitExpression(node.parent)) return undefined;
+  // A service answers by what it holds itself, which can change.
+  const isAboutData = args.length > 0 ? callee.term.scope === "run" : callee.cause.kind === "data";
+  const [subject] = args.length > 0 ? args : [callee];
+  if (!isAboutData || !subject || args.slice(1).some(({ kind }) => kind !== "primitive"))
+    return undefined;
+  const options = args.slice(1).map((option) => option.kind === "primitive" && option.value);
+  const asked = run.single(subject);
+  if (asked?.kind !== "unknown") return undefined;
+  const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
+  return derive(callee, `(${options.join()})`, asked === callee ? [] : [asked], shape);
+}
 
 export function passedOnResult({ cause }: Unknown, call: Call): Value | undefined {
   if (!PASSING_ON.test(cause.specifier ?? "")) return undefined;

@@ -27,6 +27,7 @@ import {
   type Value,
 } from "../values";
 import type { ListMethod } from "./arrays";
+import { entriesOf, groupBy } from "./objects";
 
 /** Entries under run-time keys that are kept. More would only be more of the same. */
 const DATA_KEYS = 3;
@@ -79,7 +80,20 @@ export function collectionClass(collection: "set" | "map"): Builtin {
   };
   const recognises = (value: Single): boolean =>
     value.kind === "list" && value.collection === collection;
-  return new Builtin({ construct, recognises });
+  return new Builtin({
+    construct,
+    recognises,
+    members: collection === "map" ? { groupBy: groupedMap } : {},
+  });
+}
+
+function groupedMap(call: Call): Value {
+  const { run } = call;
+  return newList(
+    run,
+    entriesOf(run, groupBy(call), (key, group) => listOf(run, [key, group])),
+    "map",
+  );
 }
 
 /** An entry gives way to a later one with the very same key. */

@@ -4,15 +4,17 @@ import { booleanOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import { newList } from "../lists";
 import { Builtin, builtin, lookUp } from "../natives";
-import { copyOf } from "../objects";
-import { applyOperator, truthiness } from "../operators";
+import { copyOf, presence, removeKey } from "../objects";
+import { truthiness } from "../operators";
 import { derive, newTerm } from "../unknowns";
 import { argument, type Call, primitive, UNDEFINED, type Value } from "../values";
 import { arrayClass } from "./arrays";
 import { collectionClass } from "./collections";
+import { numberClass, pureFunction, stringClass } from "./conversions";
 import { objectClass } from "./objects";
 import { promiseClass } from "./promises";
 import { reflectObject } from "./reflection";
+import { regularExpressionClass } from "./strings";
 
 /** Deeper parts of a copy are shared with the original, which ends cycles. */
 const CLONED_DEPTH = 4;
@@ -31,13 +33,19 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
   Array: arrayClass,
   Set: () => collectionClass("set"),
   Map: () => collectionClass("map"),
+  WeakSet: () => collectionClass("set"),
+  WeakMap: () => collectionClass("map"),
+  RegExp: regularExpressionClass,
   Promise: promiseClass,
   Math: mathObject,
   JSON: jsonObject,
   Reflect: reflectObject,
   Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
-  String: () => builtin((call) => applyOperator(call.run, "+", primitive(""), argument(call, 0))),
-  Number: () => builtin((call) => applyOperator(call.run, "*", argument(call, 0), primitive(1))),
+  String: stringClass,
+  Number: numberClass,
+  parseInt: () => pureFunction("parseInt", parseInt),
+  parseFloat: () => pureFunction("parseFloat", parseFloat),
+  isNaN: () => pureFunction("isNaN", isNaN),
   structuredClone: () => builtin((call) => clone(call)),
   setTimeout: callNow,
   setImmediate: callNow,
@@ -45,14 +53,13 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
 };
 
 /** A name that no scope declares. */
-export function globalValue(run: Interpreter, node: ts.Identifier): Value {
-  const name = node.text;
+export function globalValue(run: Interpreter, name: string, node?: ts.Node): Value {
   let value = run.shared.get(name) ?? lookUp(GLOBALS, name)?.();
   value ??= {
     kind: "unknown",
     term: newTerm({ scope: "run", text: name }),
     cause:
-      name in globalThis
+      name in globalThis || !node
         ? { kind: "data", reason: `the result of \`${name}\` is known only at run time` }
         : { kind: "missing", reason: `\`${name}\` is not declared in the project`, node },
   };
@@ -94,11 +101,24 @@ function jsonObject(): Value {
   const parse = (call: Call): Value => {
     const { run, node } = call;
     const original = originals.get(argument(call, 0));
-    if (original) return clone({ ...call, args: [original] });
+    if (original) return withoutUndefined(run, clone({ ...call, args: [original] }));
     run.mayThrow();
     return run.unknown({ kind: "data", reason: "it is parsed from text at run time", node });
   };
   return new Builtin({ members: { stringify, parse } });
+}
+
+function withoutUndefined(run: Interpreter, copy: Value): Value {
+  return run.each(copy, (object) => {
+    if (object.kind !== "object") return object;
+    for (const [key, entries] of object.properties) {
+      const unset = entries.filter(
+        ({ value }) => value.kind === "primitive" && value.value === undefined,
+      );
+      if (unset.length > 0) removeKey(object, key, presence(unset));
+    }
+    return object;
+  });
 }
 
 function clone(call: Call, depth = 0): Value {

@@ -1,5 +1,5 @@
 import { and, or } from "../../model/guard";
-import { callBack } from "../calls";
+import { callBack, callValue } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
 import type { Interpreter } from "../interpreter";
@@ -24,6 +24,7 @@ import {
   putComputed,
   spreadInto,
 } from "../objects";
+import { equality } from "../operators";
 import { lazyShape, memberShape } from "../shape";
 import { argumentsOf, valueBeside } from "../syntax";
 import { forAnyItem } from "../tallies";
@@ -39,7 +40,9 @@ import {
   type Unknown,
   type Value,
 } from "../values";
-import { defineProperty } from "./reflection";
+import { itemsGiven } from "./array-changes";
+import { globalValue } from "./globals";
+import { defineProperty, describe, inheriting, prototypeOf, typeTag } from "./reflection";
 
 type View = (key: Value, value: Value) => Value;
 
@@ -55,6 +58,7 @@ export function objectClass(): Builtin {
   const hasOwn = (call: Call): Value =>
     booleanOf(hasMember(call.run, argument(call, 0), argument(call, 1)));
   return new Builtin({
+    recognises: (value) => value.kind !== "primitive",
     members: {
       assign,
       fromEntries,
@@ -63,8 +67,13 @@ export function objectClass(): Builtin {
       hasOwn,
       freeze: same,
       seal: same,
-      create: ({ run, node }) => newObject(run, node),
-      keys: view(() => (key) => key),
+      preventExtensions: same,
+      is: (call) => booleanOf(equality(call.run, argument(call, 0), argument(call, 1))),
+      create: (call) => inheriting(call, argument(call, 0)),
+      getPrototypeOf: (call) => prototypeOf(call.run, argument(call, 0)),
+      getOwnPropertyDescriptor: describe,
+      getOwnPropertyNames: ownKeys,
+      keys: ownKeys,
       values: view(() => (_, value) => value),
       entries: view(
         ({ run }) =>
@@ -72,13 +81,24 @@ export function objectClass(): Builtin {
             listOf(run, [key, value]),
       ),
       prototype: new Builtin({
-        members: { hasOwnProperty: new Builtin({ members: { call: hasOwn } }) },
+        members: {
+          hasOwnProperty: new Builtin({ members: { call: hasOwn } }),
+          toString: new Builtin({ members: { call: typeTag } }),
+        },
       }),
     },
   });
 }
 
-export function objectMethod(owner: ObjectValue, key: string): Value | undefined {
+export function ownKeys(call: Call): Value {
+  return newList(
+    call.run,
+    entriesOf(call.run, argument(call, 0), (key) => key),
+  );
+}
+
+export function objectMethod(run: Interpreter, owner: ObjectValue, key: string): Value | undefined {
+  if (key === "constructor") return globalValue(run, "Object");
   return key === "hasOwnProperty"
     ? builtin((call) => booleanOf(hasMember(call.run, owner, argument(call, 0))))
     : undefined;
@@ -97,7 +117,12 @@ export function entriesOf(run: Interpreter, value: Value, view: View): Item[] {
     const [entry] = entries;
     const name = primitive(key, entry?.key);
     if (entry) pairedEntries.set(name, entry);
-    return { value: view(name, ownValue(run, entries)), when: presence(entries), twice: false };
+    const held = ownValue(run, entries);
+    const node = entry?.getter && entry.expression;
+    const read = node
+      ? run.lazy(() => callValue(held, { run, node, args: [], self: value }))
+      : held;
+    return { value: view(name, read), when: presence(entries), twice: false };
   });
   return [...known, ...object.open.flatMap((part) => openEntries(run, part, view))];
 }
@@ -123,7 +148,7 @@ function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: 
 
 function assign(call: Call): Value {
   const { run, node } = call;
-  const sources = (call.items ?? []).slice(1);
+  const sources = itemsGiven(call).slice(1);
   return run.each(argument(call, 0), (first) => {
     const owner =
       first.kind === "closure" || first.kind === "class" ? staticsOf(run, first) : first;
@@ -138,7 +163,7 @@ function assign(call: Call): Value {
   });
 }
 
-function groupBy(call: Call): Value {
+export function groupBy(call: Call): Value {
   const { run, node } = call;
   const groups = new Map<string | Unknown, Item[]>();
   forEachItem(run, itemsOf(run, argument(call, 0)), (item, index) => {

@@ -20,7 +20,8 @@ const NEVER_RESOLVES = primitive(undefined);
 /** A promise is taken as the value that it gives, so every value has these methods. */
 export function promiseMember(value: Value, key: string): Value | undefined {
   if (key === "then") return builtin((call) => callBack(argument(call, 0), call, value));
-  return key === "finally" || key === "catch" ? builtin(() => value) : undefined;
+  if (key === "finally") return builtin((call) => (callBack(argument(call, 0), call), value));
+  return key === "catch" ? builtin(() => value) : undefined;
 }
 
 export function promiseClass(): Builtin {
@@ -36,7 +37,7 @@ export function promiseClass(): Builtin {
     construct: runExecutor,
     members: {
       resolve: (call) => argument(call, 0),
-      reject: ({ run }) => run.throw(),
+      reject: (call) => call.run.throw(argument(call, 0)),
       all: (call) => argument(call, 0),
       allSettled: settleAll,
       race: first,

@@ -109,7 +109,13 @@ function pureResult(self: Unknown, method: string, call: Call): Value {
 function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   if (method === "at") return lazyShape(() => itemShape(shapeOfUnknown(self)));
   if (method === "split") return () => ({ kind: "list", item: STRING });
-  if (method === "charCodeAt" || method === "localeCompare") return undefined;
+  if (
+    method === "charCodeAt" ||
+    method === "localeCompare" ||
+    method === "match" ||
+    method === "search"
+  )
+    return undefined;
   if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
   return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
 }
