@@ -3,7 +3,7 @@ import { weakMemo } from "../model/memo";
 import { spoil } from "./callbacks";
 import type { Activity } from "./context";
 import { LIMITS } from "./limits";
-import { isFunctionNode, isWrapper, walk } from "./syntax";
+import { isFunctionNode, isStatement, isWrapper, walk } from "./syntax";
 import type { Call, Value } from "./values";
 
 /** Of the keys of an object that is returned, only these have values that decide keys and routes. */
@@ -39,8 +39,9 @@ export function allowanceOf(call: ts.Node, { budget, isDeferred }: Activity): nu
 
 /** Whether the call's result can be, or be spread into, what its function returns. */
 const shapesResult = weakMemo((call: ts.Node): boolean => {
-  const holder = outermostWhole(call).parent;
-  if (ts.isReturnStatement(holder) || ts.isArrowFunction(holder)) return true;
+  const whole = outermostWhole(call);
+  if (isResult(whole)) return true;
+  const holder = whole.parent;
   const target = ts.isVariableDeclaration(holder)
     ? holder.name
     : ts.isBinaryExpression(holder) && holder.left;
@@ -50,7 +51,7 @@ const shapesResult = weakMemo((call: ts.Node): boolean => {
 });
 
 /** Whether the variable can be, or be spread into, what the function around this mention returns. */
-export function isReturned(name: ts.Identifier): boolean {
+export function isReturned(name: ts.MemberName): boolean {
   const owner = ts.findAncestor(name, isFunctionNode);
   return owner !== undefined && returnedNames(owner).has(name.text);
 }
@@ -58,11 +59,14 @@ export function isReturned(name: ts.Identifier): boolean {
 const returnedNames = weakMemo((owner: ts.Node): ReadonlySet<string> => {
   const names = new Set<string>();
   walk(owner, (part) => {
-    if (ts.isIdentifier(part) && ts.isReturnStatement(outermostWhole(part).parent))
-      names.add(part.text);
+    if (ts.isMemberName(part) && isResult(outermostWhole(part))) names.add(part.text);
   });
   return names;
 });
+
+function isResult({ parent }: ts.Node): boolean {
+  return ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
+}
 
 /** The largest expression whose keys or items those of this one can end up in. */
 function outermostWhole(node: ts.Node): ts.Node {
@@ -75,7 +79,11 @@ function isPartOfWhole(part: ts.Node, whole: ts.Node): boolean {
   if (ts.isPropertyAssignment(whole) || ts.isShorthandPropertyAssignment(whole))
     return ts.isIdentifier(whole.name) && DECIDING_KEYS.has(whole.name.text);
   if (ts.isConditionalExpression(whole)) return whole.condition !== part;
-  if (ts.isBinaryExpression(whole)) return LOGICAL.has(whole.operatorToken.kind);
+  if (ts.isBinaryExpression(whole))
+    return (
+      LOGICAL.has(whole.operatorToken.kind) ||
+      (FILLING.has(whole.operatorToken.kind) && !isStatement(whole))
+    );
   return (
     isWrapper(whole) ||
     ts.isSpreadAssignment(whole) ||
@@ -91,4 +99,9 @@ const LOGICAL: ReadonlySet<ts.SyntaxKind> = new Set([
   ts.SyntaxKind.AmpersandAmpersandToken,
   ts.SyntaxKind.BarBarToken,
   ts.SyntaxKind.QuestionQuestionToken,
+]);
+
+const FILLING: ReadonlySet<ts.SyntaxKind> = new Set([
+  ts.SyntaxKind.BarBarEqualsToken,
+  ts.SyntaxKind.QuestionQuestionEqualsToken,
 ]);

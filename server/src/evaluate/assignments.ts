@@ -14,6 +14,7 @@ import type { Binding, Scope } from "./scope";
 import { unwrap } from "./syntax";
 import { inOtherTurns } from "./turns";
 import { certain, primitive, UNDEFINED, type Value } from "./values";
+import { noteAssignment } from "./volatility";
 import { afterManyTurns, widen } from "./widening";
 
 type Store = (target: ts.Node, value: Value) => void;
@@ -28,7 +29,10 @@ export function evaluateAssignment(
     assign(run, node.left, value, scope, node);
     return value;
   };
-  if (operator === "") return store(evaluate(run, node.right, scope));
+  if (operator === "") {
+    noteAssignment(run, node);
+    return store(evaluate(run, node.right, scope));
+  }
   const current = evaluate(run, node.left, scope);
   if (operator === "&&" || operator === "||" || operator === "??") {
     return shortCircuit(run, operator, current, () => store(evaluate(run, node.right, scope)));

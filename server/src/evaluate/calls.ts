@@ -147,7 +147,9 @@ export function callClosure(
     const result = ts.isBlock(body)
       ? runBlock(run, body, scope)
       : evaluateReturned(run, body, scope);
-    return yielded ?? withType(run, result, node.type, scope);
+    return yielded
+      ? Object.assign(yielded, { returned: result })
+      : withType(run, result, node.type, scope);
   });
 }
 

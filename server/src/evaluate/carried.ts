@@ -4,11 +4,21 @@ import type { Interpreter } from "./interpreter";
 import type { Binding, Scope } from "./scope";
 import { changedBy, walk } from "./syntax";
 
+export interface Carried {
+  readonly binding: Binding;
+  /** The loop's tests only ask whether it holds a value. */
+  readonly isSearched: boolean;
+}
+
+const SEARCHING = new Set(["has", "includes", "indexOf"]);
+
 /** The variables by which one turn of a loop steers the next: flags, counters, what was seen. */
-export function carriedBy(body: ts.Node, scope: Scope): Binding[] {
-  return steeringNames(body).flatMap((name) => {
+export function carriedBy(body: ts.Node, scope: Scope): Carried[] {
+  return steeringNames(body).flatMap(([name, isSearched]) => {
     const binding = scope.find(name);
-    return binding && (!binding.constant || binding.value.kind === "list") ? binding : [];
+    return binding && (!binding.constant || binding.value.kind === "list")
+      ? { binding, isSearched }
+      : [];
   });
 }
 
@@ -22,16 +32,22 @@ export function forgetCounters(run: Interpreter, bindings: Iterable<Binding>): v
   }
 }
 
-const steeringNames = weakMemo((body: ts.Node): string[] => {
+const steeringNames = weakMemo((body: ts.Node): [name: string, isSearched: boolean][] => {
   const changed = new Set<string>();
-  const tested = new Set<string>();
+  const tested = new Map<string, boolean>();
   walk(body, (node) => {
     const target = changedBy(node);
     if (target && ts.isIdentifier(target)) changed.add(target.text);
     const test = ts.isIfStatement(node)
       ? node.expression
       : ts.isConditionalExpression(node) && node.condition;
-    if (test) walk(test, (part) => ts.isIdentifier(part) && tested.add(part.text));
+    if (!test) return;
+    walk(test, (part) => {
+      if (!ts.isIdentifier(part)) return;
+      const { parent, text } = part;
+      const searches = ts.isPropertyAccessExpression(parent) && SEARCHING.has(parent.name.text);
+      tested.set(text, searches && tested.get(text) !== false);
+    });
   });
-  return [...changed].filter((name) => tested.has(name));
+  return [...tested].filter(([name]) => changed.has(name));
 });

@@ -2,6 +2,8 @@ import ts from "typescript";
 import { injectedInstance } from "./classes";
 import { type Interpreter, isPending } from "./interpreter";
 import { choose } from "./choice";
+import { loadModule } from "./modules";
+import { subclassesOf } from "./references";
 import { type Scope, TYPE_PREFIX } from "./scope";
 import {
   alternativesOf,
@@ -11,10 +13,10 @@ import {
   presentAlternatives,
   type Shape,
 } from "./shape";
-import { excerpt } from "./syntax";
+import { excerpt, hasModifier, sourceOf } from "./syntax";
 import { readType, TypeDeclaration } from "./type-reader";
 import { shapeOfUnknown } from "./unknowns";
-import type { Cause, Unknown, Value } from "./values";
+import { type Cause, type ClassValue, type Unknown, type Value } from "./values";
 
 type Typed =
   | ts.ParameterDeclaration
@@ -73,7 +75,19 @@ export function valueOfType(run: Interpreter, declaration: Typed, scope: Scope):
 /** What an injector would give for this type, if that is one class of the project. */
 export function instanceOfShape(run: Interpreter, shape: Shape): Value | undefined {
   const [only, other] = presentAlternatives(shape);
-  return only?.kind === "instance" && !other ? injectedInstance(run, only.class) : undefined;
+  return only?.kind === "instance" && !other
+    ? injectedInstance(run, implementationOf(run, only.class))
+    : undefined;
+}
+
+/** An abstract class stands for its subclass, if it has just one. */
+function implementationOf(run: Interpreter, type: ClassValue): ClassValue {
+  if (!hasModifier(type.node, ts.SyntaxKind.AbstractKeyword)) return type;
+  const [only, other] = subclassesOf(run.project, type.node);
+  if (!only || other) return type;
+  loadModule(run, sourceOf(only));
+  const made = run.made.get(only);
+  return made?.kind === "class" ? made : type;
 }
 
 export function declareType(

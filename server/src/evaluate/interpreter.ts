@@ -20,6 +20,8 @@ export class Interpreter extends ControlFlow {
   readonly shared = new Map<unknown, Value>();
   /** Calls that must run even where their result is not used, and whether they have. */
   readonly wanted = new Map<ts.Node, boolean>();
+  /** The assignments that have set an option while a graph was built. */
+  readonly configured = new Set<ts.Node>();
   /** The last value made from each function or class, and the last instance of each class. */
   readonly made = new Map<ts.Node, Value>();
   readonly instances = new Map<ts.Node, Value>();

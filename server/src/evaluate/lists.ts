@@ -1,13 +1,12 @@
 import { and, anyOf, type Guard, or, satisfiable, tested } from "../model/guard";
-import { forgetCounters } from "./carried";
+import { type Carried, forgetCounters } from "./carried";
 import { either, firstOf, identityOf } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
 import { itemsBetween, numberOf, positionsIn } from "./positions";
-import type { Binding } from "./scope";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
-import { somePresent, tallied, tallyOf } from "./tallies";
+import { differsByItem, somePresent, tallyOf, tallyOfTurns } from "./tallies";
 import { outlivedLoop } from "./turns";
 import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
 import {
@@ -97,12 +96,20 @@ export function anyNumberOf(
   return [{ value, when, twice: lengthAbove(list, 1), whole: list }];
 }
 
+/** What one loop finds out about an item, as by returning at it, must not bind the next loop. */
+export function drawnAnew(item: Item): Item {
+  const { value, twice } = item;
+  if (twice === false || value.kind !== "unknown" || !value.term.perItem || differsByItem(twice))
+    return item;
+  return { ...item, value: likeIt(value, {}) };
+}
+
 /** Runs `body` for each item, once for an item that repeats.  */
 export function forEachItem(
   run: Interpreter,
   items: readonly Item[],
   body: (item: Item, index: Value) => void,
-  carried: () => Binding[] = () => [],
+  carried: () => Carried[] = () => [],
 ): void {
   let counted = true;
   const indexAt = (position: number): Value =>
@@ -127,20 +134,48 @@ function forAllTurns(
   run: Interpreter,
   item: Item,
   body: (item: Item, index: Value) => void,
-  carried: readonly Binding[],
+  carried: readonly Carried[],
 ): void {
   const repeat = (twice: Guard): void =>
     run.repeat(twice, () => body(item, likeIt(run.unknown(), { distinct: true })));
   if (carried.length === 0) return repeat(item.twice);
-  const first =
-    item.value.kind === "unknown"
-      ? likeIt(item.value, { perItem: run.repetition !== undefined })
-      : item.value;
-  body({ ...item, value: first }, run.unknown());
+  const turn = (): void => body({ ...item, value: anotherItem(run, item.value) }, run.unknown());
+  const before = carried.map(({ binding: { value } }) =>
+    value.kind === "list" ? value.items.length : 0,
+  );
+  turn();
+  const isSifting =
+    item.value.kind === "unknown" &&
+    carried.every((variable, index) => recordsConstants(run, variable, before[index]));
   run.under(item.twice, () => {
-    forgetCounters(run, carried);
-    repeat(and(item.twice, run.chance()));
+    forgetCounters(
+      run,
+      carried.map(({ binding }) => binding),
+    );
+    if (!isSifting) return repeat(and(item.twice, run.chance()));
+    // Three turns show all that turns can do twice, and each name gets through only once.
+    turn();
+    run.under(run.chance(), turn);
   });
+}
+
+/** Whether it is a list of the names that were seen, to which the turn has added. */
+function recordsConstants(
+  run: Interpreter,
+  { binding: { value }, isSearched }: Carried,
+  before = 0,
+): boolean {
+  if (!isSearched || value.kind !== "list" || value.items.length <= before) return false;
+  return value.items.every((item) =>
+    run.options(item.value).every((option) => option.value.kind === "primitive"),
+  );
+}
+
+/** A single one of the items that a value stands for. */
+function anotherItem(run: Interpreter, value: Value): Value {
+  return value.kind === "unknown"
+    ? likeIt(value, { perItem: run.repetition !== undefined })
+    : value;
 }
 
 /** The items that an insertion made here adds to the list. */
@@ -155,7 +190,9 @@ export function inserted(run: Interpreter, list: ListValue, items: readonly Item
     list.items = list.items.map((item) => {
       const index = repeats.indexOf(item);
       if (index < 0) return item;
-      return satisfiable(and(item.when, goesOn)) ? tallied(run, item) : (added[index] ?? item);
+      return satisfiable(and(item.when, goesOn))
+        ? { ...item, ...tallyOfTurns(run, item)?.occurs }
+        : (added[index] ?? item);
     });
   });
   return repeats;
@@ -181,17 +218,17 @@ export function itemAt(run: Interpreter, items: readonly Item[], index: number):
     return exact[index] ?? UNDEFINED;
   const candidates = itemsBetween(items, index, index + 1);
   if (candidates) return firstOf(candidates, UNDEFINED);
+  const [only, other] = items;
+  if (only?.value.kind === "unknown" && !other && only.twice !== false)
+    return either(tallyOf(run, only)?.many ?? only.twice, anotherItem(run, only.value), UNDEFINED);
   return exactValues(run, items)?.[index] ?? anyItem(run, items);
 }
 
 /** Where the item that was evaluated is not there, another that it stands for may be. */
-export function firstItem(run: Interpreter, items: readonly Item[]): Value {
+function firstItem(run: Interpreter, items: readonly Item[]): Value {
   const options = items.flatMap((item): Option[] => {
-    const { value } = item;
     const when = tallyOf(run, item)?.some;
-    if (when === undefined) return [item];
-    const perItem = run.repetition !== undefined;
-    return [item, { when, value: value.kind === "unknown" ? likeIt(value, { perItem }) : value }];
+    return when === undefined ? [item] : [item, { when, value: anotherItem(run, item.value) }];
   });
   return firstOf(options, UNDEFINED);
 }

@@ -6,7 +6,7 @@ import { carriedBy, forgetCounters } from "./carried";
 import { evaluate } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
-import { forEachItem, itemsOf } from "./lists";
+import { drawnAnew, forEachItem, itemsOf } from "./lists";
 import { truthiness } from "./operators";
 import { type Binding, Scope } from "./scope";
 import { breakable, declareVariables, execute, type Flow, type JumpTarget } from "./statements";
@@ -46,7 +46,7 @@ export function executeLoop(
 function iterate(run: Interpreter, node: ts.ForInOrOfStatement, outer: Scope, turn: Turn): void {
   const subject = evaluate(run, node.expression, outer);
   const items = ts.isForOfStatement(node)
-    ? itemsOf(run, subject)
+    ? itemsOf(run, subject).map(drawnAnew)
     : entriesOf(run, subject, (key) => key);
   const { initializer } = node;
   forEachItem(
@@ -98,7 +98,10 @@ function repeatWhile(
       return repeatRest(
         run,
         goesOn,
-        [...scope.bindings.values(), ...carriedBy(node.statement, outer)],
+        [
+          ...scope.bindings.values(),
+          ...carriedBy(node.statement, outer).map(({ binding }) => binding),
+        ],
         advance,
       );
     const before = run.path;

@@ -13,7 +13,15 @@ import { either, firstOf, identityOf } from "./choice";
 import { classMember, findMethod, findSetter, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
-import { keyOptions, ownValue, presence, putComputed, putEntry, removeKey } from "./objects";
+import {
+  keyOptions,
+  newObject,
+  ownValue,
+  presence,
+  putComputed,
+  putEntry,
+  removeKey,
+} from "./objects";
 import { applyOperator } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
@@ -61,7 +69,11 @@ export function setMember(
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
     const object =
-      target.kind === "class" || target.kind === "closure" ? staticsOf(run, target) : target;
+      target.kind === "class" || target.kind === "closure"
+        ? staticsOf(run, target)
+        : target.kind === "native" && target.isOpen
+          ? (target.assigned ??= newObject(run))
+          : target;
     if (object.kind !== "object") return UNDEFINED;
     const setter =
       object.class && name?.kind === "primitive" && findSetter(run, object.class, name.value);
@@ -157,11 +169,14 @@ function memberOfSingle(
         getMember(run, staticsOf(run, owner), key, node)
       );
     case "native":
-      return (
-        owner.member?.(key, run, node) ??
-        (owner.call && functionMember(owner, key)) ??
-        promiseMember(owner, key) ??
-        unmodelled(run, node)
+      return ownValue(
+        run,
+        owner.assigned?.properties.get(key) ?? [],
+        () =>
+          owner.member?.(key, run, node) ??
+          (owner.call && functionMember(owner, key)) ??
+          promiseMember(owner, key) ??
+          unmodelled(run, node),
       );
   }
 }
@@ -184,7 +199,7 @@ function objectMember(
   }
   const value = ownValue(run, entries, absent);
   if (node && entries[0]?.getter) return callValue(value, { run, node, args: [], self: owner });
-  return run.isShared(owner.birth) ? readShared(run, value, key, node) : value;
+  return run.isShared(owner.birth) ? readShared(run, value, key, node, owner) : value;
 }
 
 function openMember(run: Interpreter, owner: ObjectValue, key: string): Value {

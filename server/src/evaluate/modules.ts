@@ -198,6 +198,12 @@ function resolveImport(
       ? new Namespace(link)
       : commonJsExports(run, source);
   }
+  const behind =
+    !source &&
+    !run.library.knows(specifier) &&
+    run.project.packageBehind(specifier, sourceOf(node).fileName);
+  if (behind && run.library.knows(behind))
+    return resolveImport(run, { ...link, specifier: behind }, seen, ifCertain);
   if (ifCertain || name.startsWith(TYPE_PREFIX)) return undefined;
   if ((name === "*" || name === "default") && run.library.knows(specifier))
     return new Namespace(link);

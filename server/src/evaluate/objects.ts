@@ -119,8 +119,8 @@ export function ownValue(
   absent: () => Value = () => UNDEFINED,
 ): Value {
   const [first] = entries;
-  if (first && entries.length === 1 && (first.when === true || first.source?.total))
-    return first.value;
+  if (!first) return absent();
+  if (entries.length === 1 && (first.when === true || first.source?.total)) return first.value;
   const missing = not(presence(entries));
   if (!run.can(missing)) return choose(entries);
   const total = entries.find((entry) => entry.source?.total);

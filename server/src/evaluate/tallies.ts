@@ -27,8 +27,10 @@ export interface Tally {
   /** Their number, where `many` holds. */
   readonly count: Unknown;
   /** The item, there only as often as the tally says. */
-  readonly occurs: Pick<Item, "when" | "twice">;
+  readonly occurs: Occurs;
 }
+
+type Occurs = Pick<Item, "when" | "twice">;
 
 /** A test with more parts than this is not compared with those of other tasks. */
 const COMPARED_TESTS = 6;
@@ -36,12 +38,25 @@ const COMPARED_TESTS = 6;
 const tallies = new WeakMap<Decision, Tally & { readonly of: Guard }>();
 
 /** Nothing where the item does not repeat, or is there whatever it is. `shown` is the test as written. */
-export function tallyOf(run: Interpreter, { when, twice }: Item, shown = "…"): Tally | undefined {
+export function tallyOf(run: Interpreter, item: Occurs, shown = "…"): Tally | undefined {
+  return tallyBy(run, item, (test) => (run.repetition ? undefined : passingItems(test, shown)));
+}
+
+/** How many turns of a loop have an effect. The turn that was evaluated has had it, so it counts. */
+export function tallyOfTurns(run: Interpreter, effect: Occurs): Tally | undefined {
+  return tallyBy(run, effect, () => undefined);
+}
+
+function tallyBy(
+  run: Interpreter,
+  { when, twice }: Occurs,
+  name: (test: Guard) => Symbolic | undefined,
+): Tally | undefined {
   if (typeof twice === "boolean" || !differsByItem(twice)) return undefined;
   const known = tallies.get(twice);
   if (known && (known.of === when || known.occurs.when === when)) return known;
   const possible = forAnyItem(when);
-  const named = run.repetition ? undefined : passingItems(given(when, possible), shown);
+  const named = name(given(when, possible));
   const base = named ?? run.unknown().term;
   const term = derivedTerm({ base, operation: ".length", others: [], key: "length" });
   const above = (value: number): Guard => tested(term, { kind: "above", value });
@@ -56,11 +71,6 @@ export function tallyOf(run: Interpreter, { when, twice }: Item, shown = "…"):
   for (const key of [twice, tally.occurs.twice])
     if (typeof key !== "boolean") tallies.set(key, tally);
   return tally;
-}
-
-/** The item of a list that a test or a loop has just made, tied to its tally. */
-export function tallied(run: Interpreter, item: Item, shown?: string): Item {
-  return { ...item, ...tallyOf(run, item, shown)?.occurs };
 }
 
 /** When the item, or any other that it stands for, is there. */

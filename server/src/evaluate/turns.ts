@@ -1,11 +1,8 @@
 import { and, type Guard, satisfiable } from "../model/guard";
-import { weakMemo } from "../model/memo";
 import type { Repetition } from "./context";
 import type { Interpreter } from "./interpreter";
-import { differsByItem, forAnyItem } from "./tallies";
+import { differsByItem, tallyOfTurns } from "./tallies";
 import type { Birth } from "./values";
-
-const otherTurnsOf = weakMemo((_loop: Repetition) => new Map<Guard, Guard>());
 
 /** The outermost running loop of unknown length that something of this birth outlives. */
 export function outlivedLoop(run: Interpreter, birth: Birth): Repetition | undefined {
@@ -28,10 +25,7 @@ export function inOtherTurns(
   if (!loop || run.activity.taskSince === undefined || !differsByItem(when)) return;
   loop.onEnd.push((goesOn) => {
     if (!satisfiable(and(when, goesOn))) return;
-    // Effects that happen together in one turn do so in another.
-    const known = otherTurnsOf(loop);
-    const further = known.get(when) ?? and(forAnyItem(and(when, loop.twice)), run.chance());
-    known.set(when, further);
-    redo(further);
+    const tally = tallyOfTurns(run, { when, twice: and(when, loop.twice) });
+    if (tally) redo(tally.many);
   });
 }

@@ -213,7 +213,7 @@ export function mapMembers(
   shape: Shape,
   map: (key: string, member: LazyShape) => LazyShape | undefined,
 ): Shape {
-  if (shape.kind !== "object") return ANY;
+  if (shape.kind !== "object") return shape.kind === "instance" ? shape : ANY;
   const members = new Map<string, LazyShape>();
   for (const [key, member] of shape.members) {
     const mapped = map(key, member);

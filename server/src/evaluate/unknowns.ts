@@ -64,6 +64,18 @@ export function lengthAbove(list: Unknown, count: number): Guard {
   return tested(unknownMember(list, "length").term, { kind: "above", value: count });
 }
 
+/** Where the value stands in its list: like a length, a whole number from zero up. */
+export function asPosition({ term, cause }: Unknown): Unknown {
+  const position = derivedTerm({
+    base: term,
+    operation: " position",
+    others: [],
+    shown: "",
+    counts: true,
+  });
+  return { kind: "unknown", term: position, cause };
+}
+
 export function isDefined(value: Unknown): Guard {
   return not(equalsLiteral(value, undefined));
 }
@@ -94,7 +106,7 @@ export function derivedTerm(derivation: Derivation): Symbolic {
     fields: others.length > 0 ? [...new Set(all.flatMap(({ fields }) => fields))] : base.fields,
     perItem: all.some(({ perItem }) => perItem),
     path: member === undefined ? undefined : base.path && [...base.path, member],
-    counts: member === "length" || member === "size",
+    counts: derivation.counts === true || member === "length" || member === "size",
     derivation,
     copies:
       base.copies && others.length === 0

@@ -60,6 +60,8 @@ export interface Derivation {
   readonly shown?: string;
   /** Set when the operation only reads this member. */
   readonly key?: string | undefined;
+  /** Its result is a whole number from zero up. */
+  readonly counts?: boolean;
   /** The operation is `instanceof`. */
   readonly testsClass?: boolean;
 }
@@ -134,6 +136,8 @@ export interface ListValue {
   readonly collection: "array" | "set" | "map";
   items: Item[];
   readonly birth: Birth;
+  /** What the generator that yields the items returns. */
+  readonly returned?: Value;
   /** Told of each call that changes it in place. */
   onChange?: (call: ts.Node) => void;
 }
@@ -179,6 +183,8 @@ export abstract class Native {
   declare readonly isOpen?: boolean;
   /** Nothing changes it any more, as with a compiled graph. */
   declare readonly isFinished?: boolean;
+  /** What the code has put in the place of its members. */
+  declare assigned?: ObjectValue;
   member?(key: string, run: Interpreter, node: ts.Node | undefined): Value | undefined;
   /** Its own keys, for a spread. */
   own?(run: Interpreter): ObjectValue;

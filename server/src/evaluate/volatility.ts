@@ -1,10 +1,10 @@
 import ts from "typescript";
+import { weakMemo } from "../model/memo";
+import { isReturned } from "./allowance";
 import type { Interpreter } from "./interpreter";
-import { changedBy, isFunctionNode, lastName, sourceOf, unwrap, walk } from "./syntax";
+import { changedBy, excerpt, isFunctionNode, lastName, sourceOf, unwrap, walk } from "./syntax";
 import { either } from "./choice";
-import type { Value } from "./values";
-
-const changedNames = new WeakMap<ts.SourceFile, ReadonlySet<string>>();
+import { isNullish, type ObjectValue, type Value } from "./values";
 
 /**
  * What a task sees in a variable or property that outlives it. Where some function changes that
@@ -15,10 +15,15 @@ export function readShared(
   value: Value,
   name: string,
   node: ts.Node | undefined,
+  owner?: ObjectValue,
 ): Value {
   const held = value.kind === "lazy" ? value.result : value;
   if (!node || (held?.kind !== "primitive" && held?.kind !== "list")) return value;
-  if (!changedNamesOf(sourceOf(node)).has(name)) return value;
+  const changes = (changesIn(sourceOf(node)).get(name) ?? []).filter(
+    (change) => !run.configured.has(change) && mayReach(change, owner),
+  );
+  const canCache = held.kind === "list" ? held.collection === "map" : isNullish(held);
+  if (changes.length === 0 || (canCache && isCache(node, changes))) return value;
   const changed = run.unknown({
     kind: "data",
     reason: `\`${name}\` changes while the program runs`,
@@ -26,23 +31,52 @@ export function readShared(
   });
   if (held.kind === "list") return held.items.length > 0 ? value : changed;
   // An empty slot may be filled on first use, and then the filling is what tells its value.
-  return held.value === undefined || held.value === null
-    ? either(run.chance(), held, changed)
-    : changed;
+  return isNullish(held) ? either(run.chance(), held, changed) : changed;
 }
 
-function changedNamesOf(source: ts.SourceFile): ReadonlySet<string> {
-  let names = changedNames.get(source);
-  if (names) return names;
-  const found = new Set<string>();
+/** An assignment that stores what its caller gives while the graph is built is a setting, and stays. */
+export function noteAssignment(run: Interpreter, assignment: ts.BinaryExpression): void {
+  if (run.activity.taskSince === undefined && ts.isIdentifier(unwrap(assignment.right)))
+    run.configured.add(assignment);
+}
+
+/** What a class does to `this` leaves object literals alone. */
+function mayReach(change: ts.Node, owner: ObjectValue | undefined): boolean {
+  const target = unwrap(changedBy(change) ?? (change as ts.Expression));
+  const isOfThis =
+    ts.isPropertyAccessExpression(target) && target.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const isLiteral = owner?.origin !== undefined && ts.isObjectLiteralExpression(owner.origin);
+  return !isOfThis || !isLiteral || !ts.findAncestor(change, ts.isClassLike);
+}
+
+/** Only the function that hands it out fills it, so it holds what that function makes. */
+function isCache(read: ts.Node, changes: readonly ts.Node[]): boolean {
+  const holder = ts.findAncestor(read, isFunctionNode);
+  const fillings = changes.filter((change) => !empties(change));
+  return (
+    ts.isMemberName(read) &&
+    isReturned(read) &&
+    fillings.length > 0 &&
+    fillings.every((change) => ts.findAncestor(change, isFunctionNode) === holder)
+  );
+}
+
+function empties(change: ts.Node): boolean {
+  if (ts.isPropertyAccessExpression(change)) return ["clear", "delete"].includes(change.name.text);
+  return ts.isBinaryExpression(change) && ["null", "undefined"].includes(excerpt(change.right));
+}
+
+/** The places in functions that change something that outlives the function, by its last name. */
+const changesIn = weakMemo((source: ts.SourceFile): ReadonlyMap<string, readonly ts.Node[]> => {
+  const changes = new Map<string, ts.Node[]>();
   walk(source, (node) => {
     const target = changedBy(node);
     const name = target && lastName(target);
-    if (name !== undefined && target && outlivesFunction(target)) found.add(name);
+    if (name === undefined || !target || !outlivesFunction(target)) return;
+    if (!changes.get(name)?.push(node)) changes.set(name, [node]);
   });
-  changedNames.set(source, (names = found));
-  return names;
-}
+  return changes;
+});
 
 /** Whether the target is changed inside a function, other than its own constructor or declarer. */
 function outlivesFunction(target: ts.Expression): boolean {

@@ -26,6 +26,7 @@ export function sourceOfOutput(
   const roots = [
     ...configs.flatMap(({ options }) => options.rootDir ?? []),
     joinPath(folder, "src"),
+    ...configs.flatMap(({ includes }) => includes.filter((root) => isWithin(root, folder))),
     folder,
   ];
   const candidates = stems.flatMap((relative) =>

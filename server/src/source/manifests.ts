@@ -9,6 +9,7 @@ import type { SourceProblem } from "./project";
 
 export const PACKAGE_JSON = "package.json";
 export const PNPM_WORKSPACE = "pnpm-workspace.yaml";
+export const LERNA_JSON = "lerna.json";
 export const LANGGRAPH_JSON = "langgraph.json";
 export const DENO_CONFIGS = ["deno.json", "deno.jsonc"];
 export const TSCONFIG_NAME = /^[jt]sconfig(?:\..+)?\.json$/;
@@ -16,7 +17,7 @@ export const TSCONFIG_NAME = /^[jt]sconfig(?:\..+)?\.json$/;
 /** Each of these makes its folder a package or a workspace. */
 export const PACKAGE_MARKERS = [PACKAGE_JSON, PNPM_WORKSPACE, ...DENO_CONFIGS];
 
-const MANIFEST_NAMES = new Set([...PACKAGE_MARKERS, LANGGRAPH_JSON]);
+const MANIFEST_NAMES = new Set([...PACKAGE_MARKERS, LANGGRAPH_JSON, LERNA_JSON]);
 const DEPENDENCY_KEYS = [
   "dependencies",
   "devDependencies",

@@ -5,13 +5,22 @@ import type { Files } from "./files";
 import {
   declaredDependency,
   DENO_CONFIGS,
+  LERNA_JSON,
   PACKAGE_JSON,
   PNPM_WORKSPACE,
   readManifest,
   stringAt,
   stringsAt,
 } from "./manifests";
-import { childOf, isInstalled, isWithin, joinPath, parentOf, pathBelow } from "./paths";
+import {
+  childOf,
+  foldersUpFrom,
+  isInstalled,
+  isWithin,
+  joinPath,
+  parentOf,
+  pathBelow,
+} from "./paths";
 
 /** Knows the packages whose source is the user's own. Valid until the layout changes. */
 export class Packages {
@@ -26,6 +35,8 @@ export class Packages {
     const member = this.membersOf(folder).get(name);
     if (member) return member;
     const declared = declaredDependency(this.files, folder, name) ?? "";
+    const renamed = /^workspace:(@?[^@]+)@/.exec(declared)?.[1];
+    if (renamed) return this.memberAbove(folder, renamed);
     const relative = /^(?:file:|link:|portal:|workspace:(?=\.))(.*)/.exec(declared)?.[1];
     const link = joinPath(folder, relative ?? `node_modules/${name}`);
     if (this.files.kind(link) !== "folder") return undefined;
@@ -33,7 +44,11 @@ export class Packages {
     return isInstalled(target) ? undefined : target;
   }
 
-  /** The packages of the npm, pnpm, Yarn or Deno workspace that has its root here, by name. */
+  private memberAbove(folder: string, name: string): string | undefined {
+    return [...foldersUpFrom(folder)].map((root) => this.membersOf(root).get(name)).find(Boolean);
+  }
+
+  /** The packages of the npm, pnpm, Yarn, Lerna or Deno workspace that has its root here, by name. */
   private readonly membersOf = memo((root: string): ReadonlyMap<string, string> => {
     const members = new Map<string, string>();
     const globs = this.memberGlobsIn(root).map((glob) => glob.replace(/\/+$/, ""));
@@ -68,7 +83,11 @@ export class Packages {
       ...globsIn(PACKAGE_JSON, "workspaces"),
       ...globsIn(PACKAGE_JSON, "workspaces", "packages"),
       ...globsIn(PNPM_WORKSPACE, "packages"),
-      ...DENO_CONFIGS.flatMap((name) => globsIn(name, "workspace")),
+      ...globsIn(LERNA_JSON, "packages"),
+      ...DENO_CONFIGS.flatMap((name) => [
+        ...globsIn(name, "workspace"),
+        ...globsIn(name, "workspace", "members"),
+      ]),
     ];
   }
 }

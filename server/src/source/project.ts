@@ -9,6 +9,8 @@ export interface Project {
   text(file: string): string | undefined;
   /** The project's own source file that an import names; nothing for installed packages. */
   resolve(specifier: string, from: string): string | undefined;
+  /** The package that an import map or an `npm:` dependency puts behind another name. */
+  packageBehind(specifier: string, from: string): string | undefined;
   /** The files that import, require or re-export this one directly, sorted. */
   importersOf(file: string): readonly string[];
   /** The installed version, else the declared one, else the newest. */

@@ -4,14 +4,26 @@ import { sourceOfOutput } from "./build-output";
 import { textOf } from "./content";
 import type { Files } from "./files";
 import { applyImportMap, type ImportMap, importMapIn } from "./import-maps";
-import { DENO_CONFIGS, isPackage, PACKAGE_JSON } from "./manifests";
+import { declaredDependency, DENO_CONFIGS, isPackage, PACKAGE_JSON } from "./manifests";
 import type { Packages } from "./packages";
-import { childOf, isDeclaration, isInstalled, nameOf, parentOf } from "./paths";
+import {
+  childOf,
+  foldersUpFrom,
+  isDeclaration,
+  isInstalled,
+  joinPath,
+  nameOf,
+  parentOf,
+} from "./paths";
 import { type Tsconfig, Tsconfigs } from "./tsconfigs";
 
 const RELATIVE = /^\.\.?(?:\/|$)/;
 const WITH_SCHEME = /^[a-z]{2,}:/;
 const IN_PACKAGE = /^(.*?)\/node_modules\/((?:@[^/]+\/)?[^@/][^/]*)(.*)$/;
+
+const PACKAGE_AND_SUBPATH = /^((?:@[^/]+\/)?[^/]+)(.*)$/;
+const ROOT_ALIAS = /^(@|~|~~|\$lib)\/(.+)$/;
+const IN_BUILD = /^(.*)\/(?:dist|build|out)\//;
 
 /** All that decides what a specifier means, other than the folder that a relative one is in. */
 interface Scope {
@@ -96,9 +108,44 @@ export class Resolver {
       const found = this.lookUp(specifier, folder, options);
       if (found) return found;
     }
-    return aliasing.length > 0
-      ? undefined
-      : this.lookUp(specifier, folder, configs[0]?.options ?? {});
+    const found =
+      aliasing.length > 0 ? undefined : this.lookUp(specifier, folder, configs[0]?.options ?? {});
+    return found ?? this.byConvention(specifier, folder);
+  }
+
+  /** Where a bundler's or a framework's configuration, which is never run, usually leads. */
+  private byConvention(specifier: string, folder: string): string | undefined {
+    for (const path of this.conventionalPaths(specifier, folder)) {
+      const found = this.lookUp(path, folder, {});
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private conventionalPaths(specifier: string, folder: string): string[] {
+    const [, alias, aliased] = ROOT_ALIAS.exec(specifier) ?? [];
+    if (alias)
+      return (alias === "$lib" ? ["src/lib"] : ["src", "."]).map((root) =>
+        joinPath(folder, `${root}/${aliased}`),
+      );
+    for (const owner of foldersUpFrom(folder)) {
+      const linked = this.linked(childOf(owner, `node_modules/${specifier}`));
+      if (!linked) continue;
+      const subpath = linked.path.slice(linked.folder.length) || "/index";
+      return ["src", "lib"].map((root) => childOf(linked.folder, root + subpath));
+    }
+    return [];
+  }
+
+  /** The installed package that an import map or a dependency gives this other name. */
+  packageBehind(specifier: string, from: string): string | undefined {
+    if (RELATIVE.test(specifier)) return undefined;
+    const { folder } = this.scopeOf(parentOf(from));
+    const [, name = specifier, subpath = ""] = PACKAGE_AND_SUBPATH.exec(specifier) ?? [];
+    const map = this.importMapOf(folder);
+    const target = applyImportMap(map, name) ?? declaredDependency(this.files, folder, name);
+    const mapped = applyImportMap(map, specifier) ?? (target && target + subpath);
+    return mapped && /^(npm|https):/.test(mapped) ? mapped : undefined;
   }
 
   private readonly importMapOf = memo((folder: string): ImportMap => {
@@ -116,7 +163,13 @@ export class Resolver {
       baseUrl: given.baseUrl,
       paths: given.paths,
       pathsBasePath: given["pathsBasePath"],
-      customConditions: [...(given.customConditions ?? []), "node", "require"],
+      customConditions: [
+        ...(given.customConditions ?? []),
+        "source",
+        "development",
+        "node",
+        "require",
+      ],
     };
     // A package's `imports` and its own name lead to its build, as its `exports` do.
     const ownPackage = this.namesOwnPackage(specifier, folder) ? folder : undefined;
@@ -148,12 +201,19 @@ export class Resolver {
     const linked = this.linked(path);
     if (!linked && isInstalled(path)) return undefined;
     const file = linked?.path ?? path;
-    const folder = linked?.folder ?? ownPackage;
+    const folder = linked?.folder ?? ownPackage ?? this.packageBuiltInto(file);
     const source = folder && sourceOfOutput(this.files, file, folder, this.tsconfigs.in(folder));
     if (source) return source;
     const standIns = linked && nameOf(file) === PACKAGE_JSON ? DENO_CONFIGS : [];
     const candidates = [file, ...standIns.map((name) => childOf(parentOf(file), name))];
     return candidates.find((candidate) => this.files.kind(candidate) === "file");
+  }
+
+  /** The package whose build is to make a file that is not there yet, or only declared. */
+  private packageBuiltInto(file: string): string | undefined {
+    const folder = IN_BUILD.exec(file)?.[1];
+    if (folder === undefined || (this.files.kind(file) && !isDeclaration(file))) return undefined;
+    return isPackage(this.files, folder) ? folder : undefined;
   }
 
   /** Where a path through `node_modules` leads, if to one of the user's own packages. */

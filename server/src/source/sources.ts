@@ -45,6 +45,10 @@ export class Sources implements Project {
     return this.layout.resolver.resolve(specifier, from);
   }
 
+  packageBehind(specifier: string, from: string): string | undefined {
+    return this.layout.resolver.packageBehind(specifier, from);
+  }
+
   importersOf(file: string): readonly string[] {
     return this.layout.importersIn(this.rootOf(file)).of(file);
   }

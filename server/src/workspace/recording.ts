@@ -47,6 +47,12 @@ export class Recording implements Project {
     );
   }
 
+  packageBehind(specifier: string, from: string): string | undefined {
+    return this.note(`package ${from}\0${specifier}`, (project) =>
+      project.packageBehind(specifier, from),
+    );
+  }
+
   importersOf(file: string): readonly string[] {
     return this.note(`importers ${file}`, (project) => project.importersOf(file));
   }

@@ -40,6 +40,7 @@ function editedProject(project: Project, edits: readonly Edit[]): Project {
       return content ? textOf(content) : project.text(file);
     },
     resolve: (specifier, from) => project.resolve(specifier, from),
+    packageBehind: (specifier, from) => project.packageBehind(specifier, from),
     importersOf: (file) => project.importersOf(file),
     libraryVersion: (file) => project.libraryVersion(file),
     zodMajor: (file) => project.zodMajor(file),

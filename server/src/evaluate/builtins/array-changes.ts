@@ -31,7 +31,8 @@ export function takeOut(
 ): Item[] {
   const when = run.pathSince(list.birth);
   const present = list.items.filter((item) => run.can(item.when));
-  const isExact = start !== undefined && exactValues(run, present) !== undefined;
+  const isPlaced = start !== undefined && !present.some(({ isShuffled }) => isShuffled);
+  const isExact = isPlaced && exactValues(run, present) !== undefined;
   const taken = isExact ? present.slice(start).slice(0, count) : present;
   list.items = list.items.flatMap((item) =>
     taken.includes(item) ? narrowItems([item], not(and(when, isExact || run.chance()))) : item,

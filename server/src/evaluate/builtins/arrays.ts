@@ -24,9 +24,9 @@ import { applyOperator, equality, truthiness } from "../operators";
 import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
 import { argumentsOf, excerpt } from "../syntax";
-import { somePresent, tallied } from "../tallies";
+import { somePresent, tallyOf } from "../tallies";
 import { inOtherTurns } from "../turns";
-import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
+import { asPosition, derive, shapeOfUnknown } from "../unknowns";
 import {
   argument,
   type Birth,
@@ -105,6 +105,7 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
     ),
   toArray: (list) => list,
   next: advance,
+  throw: (_, call) => call.run.throw(argument(call, 0)),
   sort: (list, call) => replaceItems(call.run, list, sorted(list, call)),
   reverse: (list, { run }) => replaceItems(run, list, list.items.toReversed()),
   fill: (list, call) =>
@@ -222,10 +223,10 @@ function changedCopy(
 /** An iterator is taken as the list of what it has left to give. */
 function advance(list: ListValue, call: Call): Value {
   const { run } = call;
-  const done = booleanOf(not(anyPresent(run, list.items)));
-  const value = itemAt(run, list.items, 0);
+  const isDone = not(anyPresent(run, list.items));
+  const value = either(isDone, list.returned ?? UNDEFINED, itemAt(run, list.items, 0));
   takeOut(list, call, 0, 1);
-  return objectOf(run, { value, done });
+  return objectOf(run, { value, done: booleanOf(isDone) });
 }
 
 function flat(list: ListValue, call: Call): Value {
@@ -258,7 +259,9 @@ function passing(
   });
   const [test] = argumentsOf(call.node);
   return kept.map((item) =>
-    item.twice === false ? item : tallied(call.run, item, test && excerpt(test)),
+    item.twice === false
+      ? item
+      : { ...item, ...tallyOf(call.run, item, test && excerpt(test))?.occurs },
   );
 }
 
@@ -279,7 +282,7 @@ function positionOf(run: Interpreter, list: ListValue, found: readonly Item[]): 
         ? primitive(exact.indexOf(value))
         : counts
           ? numberOf(counts)
-          : unknownMember(run.unknown(), "length"),
+          : asPosition(run.unknown()),
     };
   });
   return firstOf(options, primitive(-1));

@@ -75,7 +75,13 @@ export function collectionClass(collection: "set" | "map"): Builtin {
   const construct = (call: Call): Value => {
     const { run } = call;
     const items = itemsOf(run, argument(call, 0));
-    const kept = collection === "set" ? withoutRepeats(run, items) : newestForEachKey(run, items);
+    const kept =
+      collection === "set"
+        ? withoutRepeats(run, items)
+        : newestForEachKey(
+            run,
+            items.flatMap((entry) => byKey(run, entry)),
+          );
     return newList(run, kept, collection);
   };
   const recognises = (value: Single): boolean =>
@@ -169,9 +175,10 @@ function remove(list: ListValue, call: Call): Item[] {
 }
 
 /** One entry for each constant that the key can be, however often it is set. */
-function byKey(run: Interpreter, entry: Item): Item[] {
-  if (entry.twice === false) return [entry];
-  return run.options(getMember(run, entry.value, "0")).flatMap(({ when, value: key }) => {
+export function byKey(run: Interpreter, entry: Item): Item[] {
+  const keys = entry.twice === false ? [] : run.options(getMember(run, entry.value, "0"));
+  if (keys.length === 0 || keys.some(({ value }) => value.kind !== "primitive")) return [entry];
+  return keys.flatMap(({ when, value: key }) => {
     const value = listOf(run, [key, getMember(run, entry.value, "1")]);
     return narrowItems([{ ...entry, value }], when).map((part) => onceIfAny(run, part));
   });
@@ -184,8 +191,10 @@ function store(list: ListValue, call: Call, item: Value): Value {
   else if (isData(item) && list.items.filter(({ value }) => isData(value)).length >= DATA_KEYS)
     return list;
   const added = inserted(run, list, [certain(item)]);
-  const isOnce = list.collection === "map" && !isData(item);
-  const items = [...list.items, ...(isOnce ? added.flatMap((entry) => byKey(run, entry)) : added)];
+  const items = [
+    ...list.items,
+    ...(list.collection === "map" ? added.flatMap((entry) => byKey(run, entry)) : added),
+  ];
   list.items =
     list.collection === "set"
       ? withoutRepeats(run, items)

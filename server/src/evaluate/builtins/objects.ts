@@ -41,6 +41,7 @@ import {
   type Value,
 } from "../values";
 import { itemsGiven } from "./array-changes";
+import { byKey } from "./collections";
 import { globalValue } from "./globals";
 import { defineProperty, describe, inheriting, prototypeOf, typeTag } from "./reflection";
 
@@ -185,7 +186,7 @@ export function groupBy(call: Call): Value {
 function fromEntries(call: Call): Value {
   const { run, node } = call;
   const object = newObject(run, node);
-  for (const item of itemsOf(run, argument(call, 0))) {
+  for (const item of itemsOf(run, argument(call, 0)).flatMap((pair) => byKey(run, pair))) {
     for (const { when, value: pair } of run.options(item.value)) {
       const [key, value] = [0, 1].map((index) =>
         pair.kind === "list" ? itemAt(run, pair.items, index) : getMember(run, pair, String(index)),

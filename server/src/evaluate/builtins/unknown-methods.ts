@@ -1,11 +1,13 @@
 import ts from "typescript";
 import { callMethod, callUnknown, callValue } from "../calls";
+import { either } from "../choice";
 import { instanceOfShape } from "../declared-types";
 import { anyNumberOf, newList } from "../lists";
+import { truthiness } from "../operators";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
-import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
-import { argument, type Call, primitive, type Unknown, type Value } from "../values";
+import { asPosition, derive, shapeOfUnknown, unknownMember } from "../unknowns";
+import { argument, type Call, primitive, UNDEFINED, type Unknown, type Value } from "../values";
 import { arrayMethod } from "./arrays";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
@@ -41,9 +43,9 @@ export function callOnUnknown(self: Unknown, method: string, call: Call): Value 
 
 function languageMethod(self: Unknown, method: string, call: Call): Value | undefined {
   const { run } = call;
-  const asList = (): Value | undefined => {
+  const asList = (name = method): Value | undefined => {
     run.mayThrow();
-    return arrayMethod(method)?.(newList(run, anyNumberOf(run, self)), call);
+    return arrayMethod(name)?.(newList(run, anyNumberOf(run, self)), call);
   };
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
@@ -60,13 +62,18 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
   if (REORDERING.has(method))
     return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {
-    const searched = asList();
     const text = pureText(call);
-    if (text === undefined) return searched;
-    const shape = method.endsWith("Index")
-      ? undefined
-      : lazyShape(() => itemShape(shapeOfUnknown(self)));
-    return derive(self, `.${method}(${text})`, [], shape);
+    if (text === undefined) return asList();
+    const isFound = truthiness(run, asList("some") ?? UNDEFINED);
+    const found = derive(
+      self,
+      `.${method}(${text})`,
+      [],
+      lazyShape(() => itemShape(shapeOfUnknown(self))),
+    );
+    return method.endsWith("Index")
+      ? either(isFound, asPosition(found), primitive(-1))
+      : either(isFound, { ...found, isTruthy: true }, UNDEFINED);
   }
   if (method === "concat") {
     return isList() || argument(call, 0).kind === "list"

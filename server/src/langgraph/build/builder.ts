@@ -3,6 +3,7 @@ import type { Activity } from "../../evaluate/context";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { LIMITS } from "../../evaluate/limits";
 import { builtin, lookUp } from "../../evaluate/natives";
+import { newObject, putEntry } from "../../evaluate/objects";
 import { spanOf } from "../../evaluate/syntax";
 import {
   type Birth,
@@ -93,6 +94,7 @@ export class Builder extends Native {
 
   override member(key: string): Value | undefined {
     if (key === "compile") return builtin((call) => this.compile(writtenArgument(call, 0)));
+    if (key === "nodes") return this.nodesSoFar();
     const method = lookUp(METHODS, key);
     if (!method) return undefined;
     return builtin((call) => {
@@ -234,6 +236,15 @@ export class Builder extends Native {
         when: this.when(from.when),
       });
     }
+  }
+
+  private nodesSoFar(): Value | undefined {
+    const { run } = this.reading;
+    if (this.plan.gaps.some(({ hides }) => hides === "nodes")) return undefined;
+    const nodes = newObject(run);
+    for (const { name, when } of this.plan.nodes)
+      putEntry(nodes, name, { when, value: { ...run.unknown(), isTruthy: true } });
+    return nodes;
   }
 
   private when(condition: Guard): Guard {

@@ -5,7 +5,7 @@ import { namesKey } from "../../evaluate/members";
 import { literalsOf, presentAlternatives, type Shape, unionOf } from "../../evaluate/shape";
 import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
-import { shapeOfUnknown } from "../../evaluate/unknowns";
+import { equalsLiteral, shapeOfUnknown } from "../../evaluate/unknowns";
 import {
   isNullish,
   type Primitive,
@@ -15,8 +15,9 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
-import { atomsOf, type Guard, not, tested } from "../../model/guard";
+import { anyOf, atomsOf, type Guard, implies, not, tested } from "../../model/guard";
 import type { Branch, Route } from "../../model/task";
+import type { Literal } from "../../model/term";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import type { BranchPlan } from "../build/blueprint";
 import { Command, Send } from "../control";
@@ -44,6 +45,17 @@ function isSifted({ term }: Unknown, { when }: Occurrence): boolean {
   return atomsOf(when)
     .map((atom) => atom.term as Symbolic)
     .some((other) => isComputed(other) || isOpaque(other));
+}
+
+/** The values that are left where the code has checked it against a list, as by `names.includes(next)`. */
+function admittedBy(when: Guard, target: Unknown): Literal[] | undefined {
+  const compared = atomsOf(when).flatMap(({ term, test }) =>
+    term === target.term && test.kind === "equals" ? [test.value] : [],
+  );
+  const isListed = implies(when, anyOf(compared.map((value) => equalsLiteral(target, value))));
+  return isListed && compared.length > 0
+    ? compared.filter((value) => typeof value === "string")
+    : undefined;
 }
 
 /** The class of what a node has just written is fixed by its code, so only one arm is ever taken. */
@@ -232,7 +244,7 @@ export class Destinations {
     return true;
   }
 
-  /** The names that one unknown target can be: by its type, else by what the builder declares. */
+  /** The names that one unknown target can be: by its type or the code's checks, else by what the builder declares. */
   private candidates(
     target: Unknown,
     shape: Shape,
@@ -241,7 +253,7 @@ export class Destinations {
     { when, twice }: Occurrence,
   ): { names: readonly string[]; guessed?: boolean } {
     const { record } = this;
-    const literals = literalsOf(shape)?.map(String);
+    const literals = (literalsOf(shape) ?? admittedBy(when, target))?.map(String);
     if (literals) return { names: literals };
     const listed =
       declared ?? (this.router ? undefined : record.plans[0]?.ends?.map(({ name }) => name));
