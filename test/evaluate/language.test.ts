@@ -1,4 +1,4 @@
-/** Short cases of the JavaScript that people write. Each heading ends with what the checker must say. */
+/** Short cases of the JavaScript that people write. Each heading ends with what the checker must say, of `x` unless it names fields. */
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { load, watch } from "../support/library";
@@ -14,6 +14,12 @@ const w = () => ({ x: 1 });
 const n = () => ({});
 `;
 
+const SUITES = ["nodes", "routers", "builders", "lists", "semantics", "packages"];
+
+const llm = {
+  invoke: ({ mode }: { mode: string }) =>
+    mode === "pear" ? Promise.reject(new Error("down")) : Promise.resolve(),
+};
 const item = (kind: string) => ({ kind });
 const repeated = item("c");
 const INPUTS = [[], [item("a")], [item("a"), item("b"), ...Array(10).fill(repeated)]].flatMap(
@@ -26,17 +32,18 @@ const INPUTS = [[], [item("a")], [item("a"), item("b"), ...Array(10).fill(repeat
 function withGraph(code: string) {
   const start = "export const graph = new StateGraph(S)";
   if (/^const r\b/m.test(code))
-    return `${code}${start}.addNode({ a: w, b: w, c: n }).addConditionalEdges(START, r).compile();`;
+    return `${code}${start}.addNode({ a: w, b: w, c: n, d: () => ({ y: 1 }) }).addConditionalEdges(START, r).compile();`;
   if (!/^const a\b/m.test(code)) return code;
   const other = /^const b\b/m.test(code) ? "b" : "w";
   return `${code}${start}.addNode({ a, b: ${other} }).addEdge(START, "a").addEdge(START, "b").compile();`;
 }
 
-describe.each(["nodes", "routers", "builders", "packages"])("%s", (suite) => {
+describe.each(SUITES)("%s", (suite) => {
   const text = readFileSync(new URL(`${suite}.md`, import.meta.url), "utf8");
   for (const section of text.split(/^## /m).slice(1)) {
-    const [, title, verdict] = /^(.*): (\w+)\n/.exec(section)!;
-    const blocks = [...section.matchAll(/^```ts(?: (\S+))?\n(.*?)^```/gms)];
+    const [, title, verdict, on = "x"] = /^(.*): (\w+)(?: on (.*))?\n/.exec(section)!;
+    const fields = verdict === "clean" ? [] : on.split(", ");
+    const blocks = [...section.matchAll(/^```\w+(?: (\S+))?\n(.*?)^```/gms)];
     const files = Object.fromEntries(
       blocks.map(([, name, code]) => (name ? [name, code] : ["graph.ts", HEAD + withGraph(code!)])),
     );
@@ -45,9 +52,11 @@ describe.each(["nodes", "routers", "builders", "packages"])("%s", (suite) => {
       const workspace = workspaceOf(files);
       const { findings, sites } = workspace.check([workspace.root]);
       const expected = { clean: [], unchecked: ["info unchecked-step"] }[verdict!];
-      expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(
-        expected ?? [`${verdict} concurrent-write`],
+      const found = findings.map(
+        (finding) =>
+          `${finding.severity} ${finding.rule === "concurrent-write" ? finding.fields.join() : finding.rule}`,
       );
+      expect(found).toEqual(expected ?? fields.map((field) => `${verdict} ${field}`));
       expect(sites.map(({ complete }) => complete)).toEqual([verdict !== "unchecked"]);
     });
 
@@ -55,14 +64,14 @@ describe.each(["nodes", "routers", "builders", "packages"])("%s", (suite) => {
     test(`${title} is so on the library`, async () => {
       const made = /Its graph is `(.*)`/.exec(section)?.[1];
       const entry = files["graph.ts"] + (made ? `export const graph = ${made};` : "");
-      const { graph } = load({ ...files, "graph.ts": entry });
-      let throws = false;
+      const { graph } = load({ ...files, "graph.ts": entry }, { globals: { llm } });
+      const refused = new Set<string>();
       for (const input of INPUTS) {
         const { error, refusals } = await watch(() => graph.invoke(input), { pastRefusals: true });
         expect(error).toBeUndefined();
-        throws ||= refusals.length > 0;
+        for (const { field } of refusals) refused.add(field);
       }
-      expect(throws).toBe(verdict !== "clean");
+      expect([...refused].toSorted()).toEqual(fields);
     });
   }
 });

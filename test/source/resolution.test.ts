@@ -162,6 +162,69 @@ const CASES: Record<string, [specifier: string, target: string, layout?: Layout]
     "packages/core/src/state.ts",
     { ...npmWorkspace, ...core({}) },
   ],
+  "a condition that names the source": [
+    "@acme/core",
+    "packages/core/code/main.ts",
+    {
+      ...npmWorkspace,
+      ...core({ exports: { source: "./code/main.ts", default: "./dist/index.js" } }),
+    },
+  ],
+  "a bundle with a name of its own": [
+    "@acme/core",
+    "packages/core/src/index.ts",
+    { ...npmWorkspace, ...core({ exports: "./dist/core.js" }) },
+  ],
+  "a source folder that only `include` names": [
+    "@acme/core",
+    "packages/core/code/index.ts",
+    {
+      ...npmWorkspace,
+      ...core({ main: "dist/index.js" }),
+      "packages/core/tsconfig.json": { include: ["code"] },
+    },
+  ],
+  "a relative import into a build": [
+    "../../../packages/core/dist/state.js",
+    "packages/core/src/state.ts",
+    { ...npmWorkspace, ...core({}) },
+  ],
+  "a Lerna workspace": [
+    "@acme/core",
+    "packages/core/src/index.ts",
+    {
+      "package.json": {},
+      "lerna.json": { packages: ["packages/*"] },
+      ...core({ main: "dist/index.js" }),
+    },
+  ],
+  "a workspace's package under another name": [
+    "kit",
+    "packages/core/src/index.ts",
+    {
+      ...npmWorkspace,
+      ...core({ main: "src/index.ts" }),
+      "apps/web/package.json": { dependencies: { kit: "workspace:@acme/core@*" } },
+    },
+  ],
+  "an alias that only a bundler knows": [
+    "@/state",
+    "apps/web/src/state.js",
+    { "apps/web/package.json": {} },
+  ],
+  "SvelteKit's alias, before its tsconfig is generated": [
+    "$lib/state",
+    "apps/web/src/lib/state.ts",
+    { "apps/web/package.json": {} },
+  ],
+  "a Deno workspace with `members`": [
+    "@acme/core",
+    "core/mod.ts",
+    {
+      "deno.json": { workspace: { members: ["./core"] } },
+      "core/deno.json": { name: "@acme/core", exports: "./mod.ts" },
+    },
+  ],
   "a file: dependency": [
     "kit",
     "vendor/kit/index.js",

@@ -93,7 +93,7 @@ export function anyNumberOf(
     from: { owner: list, args: [] },
   };
   const when = list.isNeverEmpty === true || lengthAbove(list, 0);
-  return [{ value, when, twice: lengthAbove(list, 1), whole: list }];
+  return [{ value, when, twice: !list.hasOneAtMost && lengthAbove(list, 1), whole: list }];
 }
 
 /** What one loop finds out about an item, as by returning at it, must not bind the next loop. */

@@ -30,8 +30,9 @@ export interface Unknown {
   readonly isTruthy?: boolean | undefined;
   /** The unknown whose `typeof` it is. */
   readonly typeOf?: Unknown;
-  /** It is a list with at least one item. */
+  /** It is a list with at least one item, or with at most one. */
   readonly isNeverEmpty?: boolean | undefined;
+  readonly hasOneAtMost?: boolean;
   /** Values that it holds whole, as `a + 1` holds `a`. */
   readonly parts?: readonly Value[] | undefined;
   /** The unknown that it is a member or a result of, and the arguments of that call. */

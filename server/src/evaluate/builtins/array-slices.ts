@@ -12,6 +12,7 @@ import {
   type Item,
   type ListValue,
   primitive,
+  UNDEFINED,
   type Unknown,
   type Value,
 } from "../values";
@@ -35,8 +36,14 @@ export function sliceBetween(
     typeof value === "number" ? value : undefined;
   if (start?.kind === "primitive" && end?.kind === "primitive")
     return sliced(run, items, numberIn(start) ?? 0, numberIn(end));
-  const next = end && run.single(applyOperator(run, "+", from, primitive(1)));
-  return next && identityOf(next) === identityOf(end) ? atMostOne(run, items) : someOf(run, items);
+  return takesOne(run, from, to) ? atMostOne(run, items) : someOf(run, items);
+}
+
+/** Whether a slice between these bounds has one item at most. */
+export function takesOne(run: Interpreter, from: Value, to: Value): boolean {
+  const [next, end] = [run.single(applyOperator(run, "+", from, primitive(1))), run.single(to)];
+  if (!next || !end) return false;
+  return identityOf(next) === identityOf(end) || (identityOf(next) === 0 && end === UNDEFINED);
 }
 
 export function sliced(

@@ -8,6 +8,7 @@ import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../sh
 import { excerpt, walk } from "../syntax";
 import { asPosition, derive, shapeOfUnknown, unknownMember } from "../unknowns";
 import { argument, type Call, primitive, UNDEFINED, type Unknown, type Value } from "../values";
+import { takesOne } from "./array-slices";
 import { arrayMethod } from "./arrays";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
@@ -81,7 +82,11 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
       : { ...run.unknown(self.cause, self.shape), parts: [self, ...call.args] };
   }
   if (method === "slice")
-    return run.lazy(() => (isList() ? asList() : pureResult(self, method, call)) ?? run.unknown());
+    return run.lazy(() => {
+      if (isList()) return asList() ?? run.unknown();
+      const hasOneAtMost = takesOne(run, argument(call, 0), argument(call, 1));
+      return { ...pureResult(self, method, call), hasOneAtMost };
+    });
   return PURE_METHODS.has(method) ||
     method === "join" ||
     (method === "has" && self.term.scope === "state")
@@ -90,7 +95,7 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
 }
 
 /** The same pure call on the same state gives the same term, so guards on it can exclude each other. */
-function pureResult(self: Unknown, method: string, call: Call): Value {
+function pureResult(self: Unknown, method: string, call: Call): Unknown {
   const { run, args } = call;
   run.mayThrow();
   const texts = args.map((value) => {
