@@ -16,6 +16,7 @@ import {
 
 /** Other methods that are handed an update, such as a logger's, are taken to only read it. */
 const CHANGING = /^(assign|defaults|extend|merge|set|update)/;
+const ONLY_READING = /^(node:)?assert(\/|$)/;
 
 /**
  * Unknown code may call the functions that it is given. That matters where one uses a builder, or
@@ -50,6 +51,7 @@ export function mayChangeArgument(
   const [target] = args;
   if (
     cause.kind !== "package" ||
+    ONLY_READING.test(cause.specifier ?? "") ||
     target?.kind !== "object" ||
     target.onAssign ||
     !isFollowed(run, target)

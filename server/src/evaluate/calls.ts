@@ -3,6 +3,7 @@ import { anyOf } from "../model/guard";
 import { withAllowance } from "./allowance";
 import { declare, withDefault } from "./assignments";
 import { itemsGiven } from "./builtins/array-changes";
+import { lodashResult } from "./builtins/lodash";
 import { callOnUnknown } from "./builtins/unknown-methods";
 import { mayCallBack, mayChangeArgument } from "./callbacks";
 import { choose } from "./choice";
@@ -102,7 +103,10 @@ export function construct(callee: Value, call: Call): Value {
 export function callUnknown(callee: Unknown, method: string | undefined, call: Call): Value {
   const { run, node, args } = call;
   run.mayThrow(callee.cause.kind === "data" ? "data" : "code");
-  const known = run.library.unknownCall(callee, method, call) ?? passedOnResult(callee, call);
+  const known =
+    run.library.unknownCall(callee, method, call) ??
+    passedOnResult(callee, call) ??
+    lodashResult(callee, call);
   if (known) return known;
   const answer = answerToQuestion(callee, call);
   if (answer) return answer;

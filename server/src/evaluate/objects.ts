@@ -1,5 +1,6 @@
 import type ts from "typescript";
 import { and, anyOf, type Guard, not, or } from "../model/guard";
+import { callValue } from "./calls";
 import { choose, either } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { enumerate, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
@@ -83,7 +84,7 @@ export function spreadInto(
     const object = asObject(run, option.value, via);
     if (!object) continue;
     for (const [key, entries] of object.properties) {
-      const copies = narrow(entries, holds).map((entry) => (entry.via ? entry : { ...entry, via }));
+      const copies = narrow(entries, holds).map((entry) => copied(run, entry, object, via));
       incoming.set(key, mergeEntries(incoming.get(key) ?? [], copies));
     }
     for (const part of object.open) {
@@ -99,6 +100,23 @@ export function spreadInto(
     if (entries.length === 1) putEntry(target, key, only);
     else target.properties.set(key, [...narrow(earlier, not(presence(entries))), ...entries]);
   }
+}
+
+/** A copy holds what a getter gives, and no getter. */
+function copied(
+  run: Interpreter,
+  entry: Entry,
+  self: ObjectValue,
+  via: ts.Node | undefined,
+): Entry {
+  const { getter, value, expression: node } = entry;
+  if (!getter || !node) return entry.via ? entry : { ...entry, via };
+  return {
+    ...entry,
+    via,
+    getter: false,
+    value: run.lazy(() => callValue(value, { run, node, args: [], self })),
+  };
 }
 
 /** A fresh object with the own keys of whatever the value can be. */

@@ -1,5 +1,5 @@
 import { and, or } from "../../model/guard";
-import { callBack, callValue } from "../calls";
+import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
 import type { Interpreter } from "../interpreter";
@@ -118,12 +118,7 @@ export function entriesOf(run: Interpreter, value: Value, view: View): Item[] {
     const [entry] = entries;
     const name = primitive(key, entry?.key);
     if (entry) pairedEntries.set(name, entry);
-    const held = ownValue(run, entries);
-    const node = entry?.getter && entry.expression;
-    const read = node
-      ? run.lazy(() => callValue(held, { run, node, args: [], self: value }))
-      : held;
-    return { value: view(name, read), when: presence(entries), twice: false };
+    return { value: view(name, ownValue(run, entries)), when: presence(entries), twice: false };
   });
   return [...known, ...object.open.flatMap((part) => openEntries(run, part, view))];
 }

@@ -4,7 +4,7 @@ import { type Call, UNDEFINED } from "../../evaluate/values";
 import type { Field } from "../../model/field";
 import type { Fault } from "../../model/graph";
 import { supports } from "../../model/version";
-import { option, type Written, writtenArgument } from "../arguments";
+import { libraryValue, option, type Written, writtenArgument } from "../arguments";
 import { AnnotationRoot, typeArgument } from "./channels";
 import { defaultText, type FieldSpec } from "./field-spec";
 import {
@@ -32,10 +32,12 @@ export interface MergedField {
 export function readConstructor(context: SchemaContext, call: Call): GraphSchemas {
   const { run, version } = context;
   const [first, second] = [writtenArgument(call, 0), writtenArgument(call, 1)];
-  const init = run.single(first.value);
+  const isPlainObject = ({ value }: Written): boolean => {
+    const single = run.single(value);
+    return single !== undefined && libraryValue(run, single).kind === "object";
+  };
   const schemaAt = (holder: Written, key: string): Written | undefined => {
-    const given =
-      run.single(holder.value)?.kind === "object" ? option(run, holder, key) : undefined;
+    const given = isPlainObject(holder) ? option(run, holder, key) : undefined;
     const value = given && run.single(given.value);
     return given &&
       (!value || isSchemaObject(value) || value.kind === "unknown" || value.kind === "object")
@@ -51,11 +53,10 @@ export function readConstructor(context: SchemaContext, call: Call): GraphSchema
   const [input, output] = ["input", "output"].map(
     (key) => schemaAt(first, key) ?? (isNew ? schemaAt(second, key) : undefined),
   );
-  const isOptions = init?.kind === "object";
   const state =
     (isIgnored ? undefined : named) ??
     schemaAt(first, "stateSchema") ??
-    (isOptions ? schemaAt(first, "input") : undefined) ??
+    (isPlainObject(first) ? schemaAt(first, "input") : undefined) ??
     named ??
     first;
   const schemas = {

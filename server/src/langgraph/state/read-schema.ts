@@ -78,7 +78,8 @@ export function isSchemaObject(value: Single | undefined): boolean {
 export function readSchema(context: SchemaContext, given: Written): SchemaSpec {
   const { run } = context;
   const { node } = given;
-  const schema = run.single(given.value);
+  const single = run.single(given.value);
+  const schema = single && libraryValue(run, single);
   if (schema instanceof StateSchema) {
     return readFields(
       context,
