@@ -217,7 +217,7 @@ function calculateSingles(run: Interpreter, operator: string, left: Single, righ
           : undefined;
   const isText =
     joinsText || (operator === "+" && unknown.isTruthy === true && unknown.shape?.() === STRING);
-  const isFilled = other.kind === "primitive" ? other.value !== "" : false;
+  const isFilled = other.kind === "primitive" && other.value !== "";
   return {
     ...result,
     parts,

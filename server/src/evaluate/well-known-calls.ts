@@ -13,22 +13,22 @@ const PASSING_ON =
 const INJECTING = /(^|\.)(inject|resolve|get)$/;
 
 /** Functions and methods that by their names only look at what they are given. */
-const ASKING = /^(_?getType|(is|has)[A-Z]\w*|parse(Int|Float))$/;
+const ASKING = /^(_?getType|(is|has)[A-Z]\w*)$/;
 
 /** The same question about the same data gets the same answer, so tests of it can exclude each other. */
 export function answerToQuestion(callee: Unknown, { run, node, args }: Call): Value | undefined {
   const isAsking = ts.isCallExpression(node) && ASKING.test(lastName(node.expression) ?? "");
   if (!isAsking || ts.isAwaitExpression(node.parent)) return undefined;
   // A service answers by what it holds itself, which can change.
-  const isAboutData = args.length > 0 ? callee.term.scope === "run" : callee.cause.kind === "data";
-  const [subject] = args.length > 0 ? args : [callee];
-  if (!isAboutData || !subject || args.slice(1).some(({ kind }) => kind !== "primitive"))
-    return undefined;
-  const options = args.slice(1).map((option) => option.kind === "primitive" && option.value);
-  const asked = run.single(subject);
+  const [subject = callee, ...options] = args;
+  const isAboutData =
+    subject === callee
+      ? callee.cause.kind === "data"
+      : callee.cause.kind === "package" && !callee.from;
+  const asked = isAboutData && options.length === 0 ? run.single(subject) : undefined;
   if (asked?.kind !== "unknown") return undefined;
   const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));
-  return derive(callee, `(${options.join()})`, asked === callee ? [] : [asked], shape);
+  return derive(callee, "()", asked === callee ? [] : [asked], shape);
 }
 
 export function passedOnResult({ cause }: Unknown, call: Call): Value | undefined {
