@@ -1,18 +1,31 @@
 import ts from "typescript";
 import { and, anyOf, type Guard, not, or, tested } from "../model/guard";
+import { replaceItems } from "./builtins/array-changes";
+import { sliceBetween } from "./builtins/array-slices";
 import { functionMember } from "./builtins/functions";
 import { listMember } from "./builtins/arrays";
 import { promiseMember } from "./builtins/promises";
 import { stringMember } from "./builtins/strings";
 import { objectMethod } from "./builtins/objects";
+import { callOnUnknown } from "./builtins/unknown-methods";
 import { callValue } from "./calls";
-import { either, firstOf } from "./choice";
-import { classMember, findSetter, inheritedMember, staticsOf } from "./classes";
+import { either, firstOf, identityOf } from "./choice";
+import { classMember, findMethod, findSetter, inheritedMember, staticsOf } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
-import { keyOptions, ownValue, presence, putComputed, removeKey } from "./objects";
+import {
+  keyOptions,
+  newObject,
+  ownValue,
+  presence,
+  putComputed,
+  putEntry,
+  removeKey,
+} from "./objects";
+import { applyOperator } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
+import { inOtherTurns } from "./turns";
 import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
 import {
   certain,
@@ -20,6 +33,7 @@ import {
   isNullish,
   type ListValue,
   type ObjectValue,
+  primitive,
   type Single,
   UNDEFINED,
   type Unknown,
@@ -37,7 +51,9 @@ export function getComputed(run: Interpreter, owner: Value, key: Value, node?: t
   return run.each(key, (name) => {
     if (name.kind === "primitive") return getMember(run, owner, String(name.value), node);
     const unknownKey = name.kind === "unknown" ? name : run.unknown();
-    return run.each(owner, (single) => memberByUnknownKey(run, single, unknownKey));
+    return run.each(owner, (single) =>
+      memberByUnknownKey(run, withOwnKeys(run, single), unknownKey, node),
+    );
   });
 }
 
@@ -53,7 +69,11 @@ export function setMember(
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
     const object =
-      target.kind === "class" || target.kind === "closure" ? staticsOf(run, target) : target;
+      target.kind === "class" || target.kind === "closure"
+        ? staticsOf(run, target)
+        : target.kind === "native" && target.isOpen
+          ? (target.assigned ??= newObject(run))
+          : target;
     if (object.kind !== "object") return UNDEFINED;
     const setter =
       object.class && name?.kind === "primitive" && findSetter(run, object.class, name.value);
@@ -61,7 +81,15 @@ export function setMember(
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     object.onChange?.(assignment);
-    putComputed(run, object, key, { ...entry, when: run.pathSince(object.birth) });
+    const when = run.pathSince(object.birth);
+    putComputed(run, object, key, { ...entry, when });
+    for (const option of run.repetition ? keyOptions(run, key) : []) {
+      const { key: known } = option;
+      if (typeof known !== "string") continue;
+      inOtherTurns(run, object.birth, and(when, option.when), (further) =>
+        putEntry(object, known, { ...entry, when: further }),
+      );
+    }
     return UNDEFINED;
   });
 }
@@ -79,13 +107,14 @@ export function removeMember(run: Interpreter, owner: Value, key: Value): void {
 
 /** `key in owner`. */
 export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
-  return run.where(owner, (object) =>
+  return run.where(owner, (given) =>
     run.where(key, (name) => {
+      const object = withOwnKeys(run, given);
       if (object.kind === "unknown" && name.kind === "primitive") {
         return isDefined(unknownMember(object, String(name.value)));
       }
       if (object.kind !== "object") return run.chance();
-      const elsewhere = object.open.length > 0 || object.class ? run.chance() : false;
+      const elsewhere = hasUnlistedKey(run, object, name);
       if (name.kind === "primitive")
         return or(presence(object.properties.get(String(name.value))), elsewhere);
       if (name.kind !== "unknown") return false;
@@ -95,6 +124,18 @@ export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
       return or(anyOf(matches), elsewhere);
     }),
   );
+}
+
+/** A module or a library's value as the object of its keys. */
+function withOwnKeys(run: Interpreter, value: Single): Single {
+  return (value.kind === "native" && value.own?.(run)) || value;
+}
+
+function hasUnlistedKey(run: Interpreter, object: ObjectValue, name: Single): Guard {
+  const { class: type, base, prototype, open, birth } = object;
+  if (type && name.kind === "primitive" && findMethod(run, type, String(name.value))) return true;
+  const mayGrow = type !== undefined && (name.kind !== "primitive" || run.isShared(birth));
+  return (open.length > 0 || mayGrow || (base ?? prototype) !== undefined) && run.chance();
 }
 
 function memberOfSingle(
@@ -128,11 +169,14 @@ function memberOfSingle(
         getMember(run, staticsOf(run, owner), key, node)
       );
     case "native":
-      return (
-        owner.member?.(key, run, node) ??
-        (owner.call && functionMember(owner, key)) ??
-        promiseMember(owner, key) ??
-        unmodelled(run, node)
+      return ownValue(
+        run,
+        owner.assigned?.properties.get(key) ?? [],
+        () =>
+          owner.member?.(key, run, node) ??
+          (owner.call && functionMember(owner, key)) ??
+          promiseMember(owner, key) ??
+          unmodelled(run, node),
       );
   }
 }
@@ -145,7 +189,7 @@ function objectMember(
 ): Value {
   const absent = (): Value =>
     inheritedMember(run, owner, key, node) ??
-    objectMethod(owner, key) ??
+    objectMethod(run, owner, key) ??
     promiseMember(owner, key) ??
     openMember(run, owner, key);
   const entries = owner.properties.get(key);
@@ -155,7 +199,7 @@ function objectMember(
   }
   const value = ownValue(run, entries, absent);
   if (node && entries[0]?.getter) return callValue(value, { run, node, args: [], self: owner });
-  return run.isShared(owner.birth) ? readShared(run, value, key, node) : value;
+  return run.isShared(owner.birth) ? readShared(run, value, key, node, owner) : value;
 }
 
 function openMember(run: Interpreter, owner: ObjectValue, key: string): Value {
@@ -178,7 +222,12 @@ function isFilledElsewhere(run: Interpreter, owner: ObjectValue): boolean {
   return owner.properties.size === 0 && !owner.class && run.isShared(owner.birth) && isVariable;
 }
 
-function memberByUnknownKey(run: Interpreter, owner: Single, key: Unknown): Value {
+function memberByUnknownKey(
+  run: Interpreter,
+  owner: Single,
+  key: Unknown,
+  node: ts.Node | undefined,
+): Value {
   if (owner.kind === "list") {
     const exact = exactValues(run, owner.items);
     if (!exact) return anyItem(run, owner.items);
@@ -188,6 +237,9 @@ function memberByUnknownKey(run: Interpreter, owner: Single, key: Unknown): Valu
     );
   }
   if (owner.kind === "unknown") {
+    const last = run.single(applyOperator(run, "-", unknownMember(owner, "length"), primitive(1)));
+    if (node && last && identityOf(last) === key.term)
+      return callOnUnknown(owner, "at", { run, node, args: [primitive(-1)] });
     return derive(
       owner,
       "[]",
@@ -224,7 +276,7 @@ function setItem(
   const when = run.pathSince(list.birth);
   const position = index?.kind === "primitive" ? index.value : undefined;
   if (position === "length") {
-    list.items = list.items.map((item) => ({ ...item, when: and(item.when, not(when)) }));
+    replaceItems(run, list, sliceBetween(run, list.items, primitive(0), value));
     return;
   }
   const old = typeof position === "number" ? list.items[position] : undefined;

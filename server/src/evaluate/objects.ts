@@ -1,5 +1,6 @@
 import type ts from "typescript";
 import { and, anyOf, type Guard, not, or } from "../model/guard";
+import { callValue } from "./calls";
 import { choose, either } from "./choice";
 import type { Interpreter } from "./interpreter";
 import { enumerate, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
@@ -38,7 +39,10 @@ export function putEntry(object: ObjectValue, key: string, entry: Entry): void {
 
 /** Sets a key that may be one of several, or not known at all. */
 export function putComputed(run: Interpreter, object: ObjectValue, key: Value, entry: Entry): void {
-  for (const option of keyOptions(run, key)) {
+  const options = keyOptions(run, key);
+  for (const option of options) {
+    // A table that misses has usually covered every key that the code can ask for.
+    if (option.key === "undefined" && options.length > 1) continue;
     const when = and(entry.when, option.when);
     if (typeof option.key === "string") putEntry(object, option.key, { ...entry, when });
     else object.open.push({ when, source: option.key, node: entry.key, value: entry.value });
@@ -80,7 +84,7 @@ export function spreadInto(
     const object = asObject(run, option.value, via);
     if (!object) continue;
     for (const [key, entries] of object.properties) {
-      const copies = narrow(entries, holds).map((entry) => (entry.via ? entry : { ...entry, via }));
+      const copies = narrow(entries, holds).map((entry) => copied(run, entry, object, via));
       incoming.set(key, mergeEntries(incoming.get(key) ?? [], copies));
     }
     for (const part of object.open) {
@@ -96,6 +100,23 @@ export function spreadInto(
     if (entries.length === 1) putEntry(target, key, only);
     else target.properties.set(key, [...narrow(earlier, not(presence(entries))), ...entries]);
   }
+}
+
+/** A copy holds what a getter gives, and no getter. */
+function copied(
+  run: Interpreter,
+  entry: Entry,
+  self: ObjectValue,
+  via: ts.Node | undefined,
+): Entry {
+  const { getter, value, expression: node } = entry;
+  if (!getter || !node) return entry.via ? entry : { ...entry, via };
+  return {
+    ...entry,
+    via,
+    getter: false,
+    value: run.lazy(() => callValue(value, { run, node, args: [], self })),
+  };
 }
 
 /** A fresh object with the own keys of whatever the value can be. */
@@ -116,8 +137,8 @@ export function ownValue(
   absent: () => Value = () => UNDEFINED,
 ): Value {
   const [first] = entries;
-  if (first && entries.length === 1 && (first.when === true || first.source?.total))
-    return first.value;
+  if (!first) return absent();
+  if (entries.length === 1 && (first.when === true || first.source?.total)) return first.value;
   const missing = not(presence(entries));
   if (!run.can(missing)) return choose(entries);
   const total = entries.find((entry) => entry.source?.total);

@@ -1,4 +1,4 @@
-import { type Guard, not, tested } from "../model/guard";
+import { and, type Guard, not, tested } from "../model/guard";
 import type { Literal } from "../model/term";
 import { firstOf } from "./choice";
 import { LIMITS } from "./limits";
@@ -52,11 +52,28 @@ export function derive(
 }
 
 export function equalsLiteral(value: Unknown, literal: Literal): Guard {
-  return tested(value.term, { kind: "equals", value: literal });
+  if (value.isTruthy && !literal) return false;
+  const equals = tested(value.term, { kind: "equals", value: literal });
+  if (!value.typeOf) return equals;
+  return literal === "undefined"
+    ? not(isDefined(value.typeOf))
+    : and(isDefined(value.typeOf), equals);
 }
 
 export function lengthAbove(list: Unknown, count: number): Guard {
   return tested(unknownMember(list, "length").term, { kind: "above", value: count });
+}
+
+/** Where the value stands in its list: like a length, a whole number from zero up. */
+export function asPosition({ term, cause }: Unknown): Unknown {
+  const position = derivedTerm({
+    base: term,
+    operation: " position",
+    others: [],
+    shown: "",
+    counts: true,
+  });
+  return { kind: "unknown", term: position, cause };
 }
 
 export function isDefined(value: Unknown): Guard {
@@ -75,18 +92,21 @@ export function enumerate(value: Unknown, isPresumed?: true): Value {
 }
 
 export function derivedTerm(derivation: Derivation): Symbolic {
-  const { base, operation, others, key: member } = derivation;
+  const { base, operation, others, shown, key: member } = derivation;
   const key = others.length > 0 ? `${operation} ${others.map(({ id }) => id).join()}` : operation;
   let term = base.derived?.get(key);
   if (term) return term;
   const all = [base, ...others];
   term = newTerm({
     scope: SCOPE_ORDER.findLast((scope) => all.some((part) => part.scope === scope)) ?? "task",
-    text: (base.text + operation + others.map(({ text }) => text).join(", ")).slice(0, 200),
+    text: (base.text + (shown ?? operation + others.map(({ text }) => text).join(", "))).slice(
+      0,
+      200,
+    ),
     fields: others.length > 0 ? [...new Set(all.flatMap(({ fields }) => fields))] : base.fields,
     perItem: all.some(({ perItem }) => perItem),
     path: member === undefined ? undefined : base.path && [...base.path, member],
-    counts: member === "length" || member === "size",
+    counts: derivation.counts === true || member === "length" || member === "size",
     derivation,
     copies:
       base.copies && others.length === 0

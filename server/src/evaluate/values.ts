@@ -26,6 +26,13 @@ export interface Unknown {
   readonly cause: Cause;
   /** Its declared type. */
   readonly shape?: LazyShape | undefined;
+  /** It is an object or a text that is not empty. */
+  readonly isTruthy?: boolean | undefined;
+  /** The unknown whose `typeof` it is. */
+  readonly typeOf?: Unknown;
+  /** It is a list with at least one item, or with at most one. */
+  readonly isNeverEmpty?: boolean | undefined;
+  readonly hasOneAtMost?: boolean;
   /** Values that it holds whole, as `a + 1` holds `a`. */
   readonly parts?: readonly Value[] | undefined;
   /** The unknown that it is a member or a result of, and the arguments of that call. */
@@ -37,6 +44,8 @@ export interface Symbolic extends Term {
   readonly perItem?: boolean | undefined;
   /** An item of a set, or a key of an object: no two items are equal. */
   readonly distinct?: boolean | undefined;
+  /** The list of unknown length whose items it stands for. */
+  readonly itemOf?: Symbolic | undefined;
   /** The operation that it is the result of. */
   readonly derivation?: Derivation | undefined;
   derived?: Map<string, Symbolic> | undefined;
@@ -48,8 +57,14 @@ export interface Derivation {
   /** As it would be written after the base. */
   readonly operation: string;
   readonly others: readonly Symbolic[];
+  /** What is displayed after the base, where the operation is not fit for that. */
+  readonly shown?: string;
   /** Set when the operation only reads this member. */
   readonly key?: string | undefined;
+  /** Its result is a whole number from zero up. */
+  readonly counts?: boolean;
+  /** The operation is `instanceof`. */
+  readonly testsClass?: boolean;
 }
 
 export interface Cause {
@@ -122,6 +137,8 @@ export interface ListValue {
   readonly collection: "array" | "set" | "map";
   items: Item[];
   readonly birth: Birth;
+  /** What the generator that yields the items returns. */
+  readonly returned?: Value;
   /** Told of each call that changes it in place. */
   onChange?: (call: ts.Node) => void;
 }
@@ -133,6 +150,8 @@ export interface Item {
   readonly twice: Guard;
   /** The unknown list that it stands for, all of it. */
   readonly whole?: Unknown | undefined;
+  /** Run-time data has decided its place in the list. */
+  readonly isShuffled?: boolean;
 }
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
@@ -155,6 +174,7 @@ export interface ClassValue {
   readonly methods: Map<string, Closure>;
   /** What the decorators of a method put in its place. */
   readonly decorated: Map<Closure, Value>;
+  prototype?: ObjectValue;
 }
 
 /** A value of the language or of a library, whose behaviour is written here and not evaluated. */
@@ -164,6 +184,8 @@ export abstract class Native {
   declare readonly isOpen?: boolean;
   /** Nothing changes it any more, as with a compiled graph. */
   declare readonly isFinished?: boolean;
+  /** What the code has put in the place of its members. */
+  declare assigned?: ObjectValue;
   member?(key: string, run: Interpreter, node: ts.Node | undefined): Value | undefined;
   /** Its own keys, for a spread. */
   own?(run: Interpreter): ObjectValue;

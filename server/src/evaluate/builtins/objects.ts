@@ -1,4 +1,4 @@
-import { and, exists, or } from "../../model/guard";
+import { and, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
@@ -24,8 +24,10 @@ import {
   putComputed,
   spreadInto,
 } from "../objects";
+import { equality } from "../operators";
 import { lazyShape, memberShape } from "../shape";
 import { argumentsOf, valueBeside } from "../syntax";
+import { forAnyItem } from "../tallies";
 import { derive, likeIt, shapeOfUnknown } from "../unknowns";
 import {
   argument,
@@ -35,11 +37,13 @@ import {
   type ObjectValue,
   type OpenPart,
   primitive,
-  type Symbolic,
   type Unknown,
   type Value,
 } from "../values";
-import { defineProperty } from "./reflection";
+import { itemsGiven } from "./array-changes";
+import { byKey } from "./collections";
+import { globalValue } from "./globals";
+import { defineProperty, describe, inheriting, prototypeOf, typeTag } from "./reflection";
 
 type View = (key: Value, value: Value) => Value;
 
@@ -55,6 +59,7 @@ export function objectClass(): Builtin {
   const hasOwn = (call: Call): Value =>
     booleanOf(hasMember(call.run, argument(call, 0), argument(call, 1)));
   return new Builtin({
+    recognises: (value) => value.kind !== "primitive",
     members: {
       assign,
       fromEntries,
@@ -63,8 +68,13 @@ export function objectClass(): Builtin {
       hasOwn,
       freeze: same,
       seal: same,
-      create: ({ run, node }) => newObject(run, node),
-      keys: view(() => (key) => key),
+      preventExtensions: same,
+      is: (call) => booleanOf(equality(call.run, argument(call, 0), argument(call, 1))),
+      create: (call) => inheriting(call, argument(call, 0)),
+      getPrototypeOf: (call) => prototypeOf(call.run, argument(call, 0)),
+      getOwnPropertyDescriptor: describe,
+      getOwnPropertyNames: ownKeys,
+      keys: ownKeys,
       values: view(() => (_, value) => value),
       entries: view(
         ({ run }) =>
@@ -72,13 +82,24 @@ export function objectClass(): Builtin {
             listOf(run, [key, value]),
       ),
       prototype: new Builtin({
-        members: { hasOwnProperty: new Builtin({ members: { call: hasOwn } }) },
+        members: {
+          hasOwnProperty: new Builtin({ members: { call: hasOwn } }),
+          toString: new Builtin({ members: { call: typeTag } }),
+        },
       }),
     },
   });
 }
 
-export function objectMethod(owner: ObjectValue, key: string): Value | undefined {
+export function ownKeys(call: Call): Value {
+  return newList(
+    call.run,
+    entriesOf(call.run, argument(call, 0), (key) => key),
+  );
+}
+
+export function objectMethod(run: Interpreter, owner: ObjectValue, key: string): Value | undefined {
+  if (key === "constructor") return globalValue(run, "Object");
   return key === "hasOwnProperty"
     ? builtin((call) => booleanOf(hasMember(call.run, owner, argument(call, 0))))
     : undefined;
@@ -106,10 +127,7 @@ function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: 
   if (value && !source.term.perItem) return [{ value: view(source, value), when, twice: false }];
   if (value) {
     const key = likeIt(source, { distinct: true });
-    const further = and(
-      exists(when, (term) => (term as Symbolic).perItem === true),
-      run.chance(),
-    );
+    const further = and(forAnyItem(when), run.chance());
     return [{ value: view(key, value), when: or(when, further), twice: further }];
   }
   const keys = anyNumberOf(run, derive(source, " keys"), true, () => ({ kind: "string" }));
@@ -126,7 +144,7 @@ function openEntries(run: Interpreter, { source, when, value }: OpenPart, view: 
 
 function assign(call: Call): Value {
   const { run, node } = call;
-  const sources = (call.items ?? []).slice(1);
+  const sources = itemsGiven(call).slice(1);
   return run.each(argument(call, 0), (first) => {
     const owner =
       first.kind === "closure" || first.kind === "class" ? staticsOf(run, first) : first;
@@ -141,7 +159,7 @@ function assign(call: Call): Value {
   });
 }
 
-function groupBy(call: Call): Value {
+export function groupBy(call: Call): Value {
   const { run, node } = call;
   const groups = new Map<string | Unknown, Item[]>();
   forEachItem(run, itemsOf(run, argument(call, 0)), (item, index) => {
@@ -154,7 +172,7 @@ function groupBy(call: Call): Value {
   });
   const object = newObject(run, node);
   for (const [key, items] of groups) {
-    const entry = { when: anyPresent(items), value: newList(run, items) };
+    const entry = { when: anyPresent(run, items), value: newList(run, items) };
     putComputed(run, object, typeof key === "string" ? primitive(key) : key, entry);
   }
   return object;
@@ -163,7 +181,7 @@ function groupBy(call: Call): Value {
 function fromEntries(call: Call): Value {
   const { run, node } = call;
   const object = newObject(run, node);
-  for (const item of itemsOf(run, argument(call, 0))) {
+  for (const item of itemsOf(run, argument(call, 0)).flatMap((pair) => byKey(run, pair))) {
     for (const { when, value: pair } of run.options(item.value)) {
       const [key, value] = [0, 1].map((index) =>
         pair.kind === "list" ? itemAt(run, pair.items, index) : getMember(run, pair, String(index)),

@@ -1,18 +1,31 @@
 import ts from "typescript";
 import { callMethod, callUnknown, callValue } from "../calls";
+import { either } from "../choice";
 import { instanceOfShape } from "../declared-types";
 import { anyNumberOf, newList } from "../lists";
+import { truthiness } from "../operators";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
-import { derive, shapeOfUnknown, unknownMember } from "../unknowns";
-import { argument, type Call, primitive, type Unknown, type Value } from "../values";
+import { asPosition, derive, shapeOfUnknown, unknownMember } from "../unknowns";
+import { argument, type Call, primitive, UNDEFINED, type Unknown, type Value } from "../values";
+import { takesOne } from "./array-slices";
 import { arrayMethod } from "./arrays";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
 
 /** Only lists have these, so calling one shows that an unknown is a list. */
-const ITERATING = new Set(["map", "flatMap", "forEach", "filter", "reduce", "flat", "entries"]);
-const SEARCHING = new Set(["some", "every", "find", "findLast", "findIndex"]);
+const ITERATING = new Set([
+  "map",
+  "flatMap",
+  "forEach",
+  "filter",
+  "reduce",
+  "flat",
+  "entries",
+  "some",
+  "every",
+]);
+const SEARCHING = new Set(["find", "findLast", "findIndex", "findLastIndex"]);
 const REORDERING = new Set(["sort", "toSorted", "reverse", "toReversed", "values"]);
 
 const STRING: LazyShape = () => ({ kind: "string" });
@@ -31,9 +44,9 @@ export function callOnUnknown(self: Unknown, method: string, call: Call): Value 
 
 function languageMethod(self: Unknown, method: string, call: Call): Value | undefined {
   const { run } = call;
-  const asList = (): Value | undefined => {
+  const asList = (name = method): Value | undefined => {
     run.mayThrow();
-    return arrayMethod(method)?.(newList(run, anyNumberOf(run, self)), call);
+    return arrayMethod(name)?.(newList(run, anyNumberOf(run, self)), call);
   };
   const isList = (): boolean =>
     presentAlternatives(shapeOfUnknown(self)).some(({ kind }) => kind === "list");
@@ -43,23 +56,25 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
 
   if (ITERATING.has(method)) {
     const result = asList();
-    const isNumber =
-      method === "filter"
-        ? isMeasured(call.node)
-        : method === "reduce" && isNumeric(argument(call, 1));
-    const text = isNumber && self.term.scope === "state" ? pureText(call) : undefined;
+    const isSum = method === "reduce" && isNumeric(argument(call, 1));
+    const text = isSum && self.term.scope === "state" ? pureText(call) : undefined;
     return text === undefined ? result : derive(self, `.${method}(${text})`);
   }
   if (REORDERING.has(method))
     return { ...derive(self, `.${method}()`, [], self.shape), parts: [self] };
   if (SEARCHING.has(method)) {
-    const searched = asList();
     const text = pureText(call);
-    if (text === undefined) return searched;
-    const shape = method.startsWith("find")
-      ? lazyShape(() => itemShape(shapeOfUnknown(self)))
-      : undefined;
-    return derive(self, `.${method}(${text})`, [], shape);
+    if (text === undefined) return asList();
+    const isFound = truthiness(run, asList("some") ?? UNDEFINED);
+    const found = derive(
+      self,
+      `.${method}(${text})`,
+      [],
+      lazyShape(() => itemShape(shapeOfUnknown(self))),
+    );
+    return method.endsWith("Index")
+      ? either(isFound, asPosition(found), primitive(-1))
+      : either(isFound, { ...found, isTruthy: true }, UNDEFINED);
   }
   if (method === "concat") {
     return isList() || argument(call, 0).kind === "list"
@@ -67,7 +82,11 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
       : { ...run.unknown(self.cause, self.shape), parts: [self, ...call.args] };
   }
   if (method === "slice")
-    return run.lazy(() => (isList() ? asList() : pureResult(self, method, call)) ?? run.unknown());
+    return run.lazy(() => {
+      if (isList()) return asList() ?? run.unknown();
+      const hasOneAtMost = takesOne(run, argument(call, 0), argument(call, 1));
+      return { ...pureResult(self, method, call), hasOneAtMost };
+    });
   return PURE_METHODS.has(method) ||
     method === "join" ||
     (method === "has" && self.term.scope === "state")
@@ -76,7 +95,7 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
 }
 
 /** The same pure call on the same state gives the same term, so guards on it can exclude each other. */
-function pureResult(self: Unknown, method: string, call: Call): Value {
+function pureResult(self: Unknown, method: string, call: Call): Unknown {
   const { run, args } = call;
   run.mayThrow();
   const texts = args.map((value) => {
@@ -91,19 +110,26 @@ function pureResult(self: Unknown, method: string, call: Call): Value {
   if (texts.includes(undefined)) return run.unknown(self.cause, shape);
   const operands = args.filter((value) => value.kind === "unknown");
   const result = derive(self, `.${method}(${texts.join()})`, operands, shape);
+  if (method === "split") {
+    // Even an empty text is split into one part, unless the separator is empty too.
+    const separator = argument(call, 0);
+    return { ...result, isNeverEmpty: separator.kind === "primitive" && separator.value !== "" };
+  }
   return method === "toFixed" ? { ...result, parts: self.parts } : result;
 }
 
 function resultShapeOf(self: Unknown, method: string): LazyShape | undefined {
   if (method === "at") return lazyShape(() => itemShape(shapeOfUnknown(self)));
   if (method === "split") return () => ({ kind: "list", item: STRING });
-  if (method === "charCodeAt" || method === "localeCompare") return undefined;
+  if (
+    method === "charCodeAt" ||
+    method === "localeCompare" ||
+    method === "match" ||
+    method === "search"
+  )
+    return undefined;
   if (/^(includes|has|\w+With)$/.test(method)) return () => ({ kind: "boolean" });
   return method.endsWith("ndexOf") ? undefined : method === "slice" ? self.shape : STRING;
-}
-
-function isMeasured({ parent }: ts.Node): boolean {
-  return ts.isPropertyAccessExpression(parent) && parent.name.text === "length";
 }
 
 function isNumeric(value: Value): boolean {

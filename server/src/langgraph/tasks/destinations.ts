@@ -5,8 +5,9 @@ import { namesKey } from "../../evaluate/members";
 import { literalsOf, presentAlternatives, type Shape, unionOf } from "../../evaluate/shape";
 import { spanOf } from "../../evaluate/syntax";
 import { Transplant } from "../../evaluate/transplant";
-import { shapeOfUnknown } from "../../evaluate/unknowns";
+import { equalsLiteral, shapeOfUnknown } from "../../evaluate/unknowns";
 import {
+  isNullish,
   type Primitive,
   type Symbolic,
   UNDEFINED,
@@ -14,8 +15,9 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { END, START } from "../../model/graph";
-import { atomsOf, not, tested } from "../../model/guard";
+import { anyOf, atomsOf, type Guard, implies, not, tested } from "../../model/guard";
 import type { Branch, Route } from "../../model/task";
+import type { Literal } from "../../model/term";
 import { gapOf, libraryValue, type Written } from "../arguments";
 import type { BranchPlan } from "../build/blueprint";
 import { Command, Send } from "../control";
@@ -43,6 +45,23 @@ function isSifted({ term }: Unknown, { when }: Occurrence): boolean {
   return atomsOf(when)
     .map((atom) => atom.term as Symbolic)
     .some((other) => isComputed(other) || isOpaque(other));
+}
+
+/** The values that are left where the code has checked it against a list, as by `names.includes(next)`. */
+function admittedBy(when: Guard, target: Unknown): Literal[] | undefined {
+  const compared = atomsOf(when).flatMap(({ term, test }) =>
+    term === target.term && test.kind === "equals" ? [test.value] : [],
+  );
+  const isListed = implies(when, anyOf(compared.map((value) => equalsLiteral(target, value))));
+  return isListed && compared.length > 0
+    ? compared.filter((value) => typeof value === "string")
+    : undefined;
+}
+
+/** The class of what a node has just written is fixed by its code, so only one arm is ever taken. */
+function turnsOnOwnClass(when: Guard): boolean {
+  const last = typeof when === "boolean" ? undefined : (when.lowest.term as Symbolic);
+  return last?.scope === "task" && last.derivation?.testsClass === true;
 }
 
 /** Turns what a router returns, or a `goto` holds, into routes. */
@@ -111,8 +130,10 @@ export class Destinations {
 
   private add(to: string, node: ts.Node, occurs: Occurrence, marks: Partial<Route>): void {
     const { when } = acrossItems(this.record.reader.run, occurs);
-    if (when !== false)
-      this.record.routes.push({ ...this.routeKind(), to, when, span: spanOf(node), ...marks });
+    if (when === false) return;
+    const doubt = marks.unmapped && turnsOnOwnClass(when) ? { guessed: true } : {};
+    const span = spanOf(node);
+    this.record.routes.push({ ...this.routeKind(), to, when, span, ...marks, ...doubt });
   }
 
   private collectSend(send: Send, occurs: Occurrence): void {
@@ -133,7 +154,10 @@ export class Destinations {
         guessed,
       });
     };
-    for (const { when, value } of run.options(send.target.value)) {
+    const targets = run.options(send.target.value);
+    for (const { when, value } of targets) {
+      // A table that misses has usually covered every key that the code can ask for.
+      if (isNullish(value) && targets.length > 1) continue;
       const here = narrowed(occurs, when);
       if (value.kind === "primitive") addSend(String(value.value), send.target.node, here);
       if (value.kind !== "unknown") continue;
@@ -220,7 +244,7 @@ export class Destinations {
     return true;
   }
 
-  /** The names that one unknown target can be: by its type, else by what the builder declares. */
+  /** The names that one unknown target can be: by its type or the code's checks, else by what the builder declares. */
   private candidates(
     target: Unknown,
     shape: Shape,
@@ -229,7 +253,7 @@ export class Destinations {
     { when, twice }: Occurrence,
   ): { names: readonly string[]; guessed?: boolean } {
     const { record } = this;
-    const literals = literalsOf(shape)?.map(String);
+    const literals = (literalsOf(shape) ?? admittedBy(when, target))?.map(String);
     if (literals) return { names: literals };
     const listed =
       declared ?? (this.router ? undefined : record.plans[0]?.ends?.map(({ name }) => name));
