@@ -36,14 +36,14 @@ export function readGraphs(file: string, project: Project): Graph[] {
   if (builders().some(({ compiled }) => compiled.length === 0))
     followBuilding(reading, reacher, source);
   markDeployed(reading, source);
-  const readAll = (): GraphReader[] => graphsOf(builders()).flatMap((graph) => graph.read() ?? []);
-  if (readAll().some(dependsOnInput)) {
-    followRunning(reading, reacher, source);
-    readAll();
-  }
-  const readers = reading.builders.flatMap(({ compiled }) =>
-    compiled.flatMap(({ variants }) => variants).flatMap(({ reader }) => reader ?? []),
-  );
+  /** Reads the file's graphs, and gives them with every subgraph that they use. */
+  const readAll = (): GraphReader[] => {
+    for (const graph of graphsOf(builders())) graph.read();
+    const compiled = reading.builders.flatMap((builder) => builder.compiled);
+    return compiled.flatMap(({ variants }) => variants).flatMap(({ reader }) => reader ?? []);
+  };
+  if (readAll().some(dependsOnInput)) followRunning(reading, reacher, source);
+  const readers = readAll();
   for (const reader of readers) if (reader.graph) settleGraph(reader, reader.graph);
   return readers.flatMap(({ graph }) => graph ?? []);
 }

@@ -28,8 +28,7 @@ function handedBy(caller: Caller, variables: Variables, explore: Explore): Guard
   const topology = topologyOf(caller.graph);
   if (!knowsAllRoutes(topology)) return true;
   const vertex = topology.vertexOf.get(caller.task);
-  // A graph that is not wired up yet says nothing about what it will pass.
-  if (!vertex) return !topology.vertices.some(({ task }) => task.node === caller.task.node);
+  if (!vertex) return false;
   const answers = [...caller.answers].flatMap(([atom, outside]): Answer[] => {
     const inside = variables.ofState(atom);
     return inside === undefined ? [] : [{ inside, outside }];
