@@ -77,11 +77,11 @@ export class Presence {
     return this.graph.tasks.filter(({ writes }) => writes.some(({ key }) => key === field));
   }
 
-  /** Whether the task can see the field right after a step that wrote it. A payload can be older. */
-  mayBeFresh(field: string, task: Task): boolean {
-    const isJustBefore = (keeper: Task): boolean =>
-      [...this.successors(keeper), ...this.parallels.followers(keeper)].includes(task);
-    return task.sent || this.keepersOf(field).some(isJustBefore);
+  /** The tasks that can run in the step before this one. */
+  justBefore(task: Task): Task[] {
+    return this.graph.tasks.filter((other) =>
+      [...this.successors(other), ...this.parallels.followers(other)].includes(task),
+    );
   }
 
   successors({ routes }: Pick<Task, "routes">): Task[] {

@@ -1,4 +1,4 @@
-import { choose } from "../../evaluate/choice";
+import { choose, either } from "../../evaluate/choice";
 import { ownValue, presence, putEntry } from "../../evaluate/objects";
 import { type ObjectValue, UNDEFINED, type Value } from "../../evaluate/values";
 import { and, anyOf, not, or } from "../../model/guard";
@@ -67,7 +67,16 @@ function stateAfter(record: TaskRecord): ObjectValue {
     const before = state.valueOf(key);
     const channel = record.reader.channelOf(key);
     if (!before || !channel || through === "error-handler") continue;
-    if (isFleeting(channel) && isAtLeast(plan.context.version, [0, 3, 0])) continue;
+    if (isFleeting(channel) && isAtLeast(plan.context.version, [0, 3, 0])) {
+      // The library applies the write and then clears it, so the old value is gone too.
+      const left = view.properties.get(key)?.map((old) => ({
+        ...old,
+        when: and(old.when, not(when)),
+        value: either(when, UNDEFINED, old.value),
+      }));
+      if (left) view.properties.set(key, left);
+      continue;
+    }
     const replaces = record.reader.keepsNewest(key);
     const value = replaces
       ? entry.value

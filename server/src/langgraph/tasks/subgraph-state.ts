@@ -5,6 +5,7 @@ import { unique } from "../../model/collections";
 import { isComplete } from "../../model/graph";
 import { and, anyOf, exists, type Guard, or } from "../../model/guard";
 import { memo } from "../../model/memo";
+import { alwaysWrites } from "../../model/task";
 import { isFleeting } from "./incoming-state";
 import { SubgraphCourse, type Turn } from "./subgraph-course";
 import type { SubgraphInput } from "./subgraph-input";
@@ -44,7 +45,7 @@ export class SubgraphState {
   /** What a term of the state is when the turn starts, as far as that can be told. */
   private given(term: Symbolic, turn: Turn): Value | undefined {
     const { child } = this.input;
-    const { presence, run } = child;
+    const { presence } = child;
     const key = term.holds ?? term.path?.[0];
     if (key === undefined || term.scope !== "state") return undefined;
     const earlier = this.writesTo(key).filter(({ task }) =>
@@ -55,8 +56,7 @@ export class SubgraphState {
     if (term.holds !== undefined) {
       const made = earlier.flatMap((write) => this.seenFrom(turn, write));
       const wasSet = or(this.input.holds(key), anyOf(made.map(({ when }) => when)));
-      const lasts = !mayBeGone || (presence.mayBeFresh(key, turn.task) && run.chance());
-      return booleanOf(and(wasSet, lasts));
+      return booleanOf(and(wasSet, !mayBeGone || this.isFresh(key, turn)));
     }
     const initial = this.isFollowed(key) && this.input.atStart(term);
     if (!initial) return undefined;
@@ -64,6 +64,15 @@ export class SubgraphState {
       earlier.flatMap((write) => this.seenFrom(turn, write)),
       initial,
     );
+  }
+
+  /** When the step before the turn wrote the key. A payload can be older than that. */
+  private isFresh(key: string, { task }: Turn): Guard {
+    const { presence, run } = this.input.child;
+    const before = presence.justBefore(task);
+    if (!task.sent && before.every((other) => alwaysWrites(other, [key]))) return true;
+    const mayBe = task.sent || presence.keepersOf(key).some((other) => before.includes(other));
+    return mayBe && run.chance();
   }
 
   /** A write in the turn's own loop, or on a parallel branch, may or may not have come yet. */
