@@ -12,8 +12,8 @@ import type { Entry, Symbolic, Value } from "./values";
 const DEPTH = 4;
 
 /**
- * Carries guards and values from the task that made them into another. Terms that last for the
- * whole run stay; the others become the given values, or else new terms of the receiving task.
+ * Carries guards and values from the task that made them into another. Terms become the given
+ * values, or else new terms of the receiving task. Those that last for the whole run stay.
  */
 export class Transplant {
   private readonly terms = new Map<Symbolic, Symbolic>();
@@ -84,7 +84,6 @@ export class Transplant {
   }
 
   private atom({ term, test }: Atom): Guard | undefined {
-    if (term.scope === "run") return undefined;
     const known = this.known(term as Symbolic);
     if (!known) return tested(this.term(term as Symbolic), test);
     return this.run.where(known, (single) => {
@@ -103,9 +102,9 @@ export class Transplant {
   }
 
   private term(term: Symbolic): Symbolic {
-    if (term.scope === "run") return term;
     const known = this.known(term);
     if (known?.kind === "unknown") return known.term;
+    if (term.scope === "run" && !term.derivation) return term;
     const { derivation, text, counts, perItem, distinct } = term;
     if (derivation) {
       return derivedTerm({

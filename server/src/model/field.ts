@@ -18,8 +18,8 @@ export interface Field {
    * an earlier run on a checkpointed thread can leave one.
    */
   readonly mayStartSet: boolean;
-  /** Set when it may start set only because one of the graph's `callers` can pass it. */
-  readonly isHandedIn?: boolean;
+  /** Set when it is not evidently input, and may start set only through one of these. */
+  readonly setOnlyBy?: "caller" | "earlier-run" | undefined;
 }
 
 export type ChannelClass =

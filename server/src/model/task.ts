@@ -1,5 +1,5 @@
 import type { Graph } from "./graph";
-import { anyOf, type Guard, implies } from "./guard";
+import { anyOf, type Guard, implies, satisfiable, substitute } from "./guard";
 import type { Span } from "./span";
 import type { Literal } from "./term";
 
@@ -56,6 +56,8 @@ export type Carrier =
       readonly invoked: boolean;
       /** False when none of its nodes writes the key, so it only hands back what it got. */
       readonly changes: boolean;
+      /** The value is the default that its own schema gives the key. */
+      readonly isDefault?: boolean;
     };
 
 export interface WrittenValue {
@@ -162,8 +164,16 @@ export interface Gap {
   readonly single?: boolean;
 }
 
-/** Whether the task writes one of the keys whenever it finishes. */
-export function alwaysWrites({ writes, finishes }: Task, keys: readonly string[]): boolean {
-  const chosen = writes.filter(({ key }) => keys.includes(key));
-  return implies(finishes, anyOf(chosen.map(({ when }) => when)));
+/** When the task writes one of the keys. */
+export function writesOne({ writes }: Task, keys: readonly string[]): Guard {
+  return anyOf(writes.filter(({ key }) => keys.includes(key)).map(({ when }) => when));
+}
+
+export function alwaysWrites(task: Task, key: string): boolean {
+  return implies(task.finishes, writesOne(task, [key]));
+}
+
+/** Whether the write is made only where its field holds a value already. */
+export function needsHeldValue({ key, when }: Pick<Write, "key" | "when">): boolean {
+  return !satisfiable(substitute(when, ({ term }) => (term.holds === key ? false : undefined)));
 }

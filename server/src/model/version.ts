@@ -16,6 +16,7 @@ const FIRST_VERSIONS = {
   overwrite: [1, 2, 0],
   deltaChannel: [1, 4, 0],
   errorHandler: [1, 4, 0],
+  parsedWrites: [1, 4, 1],
 } as const satisfies Record<string, LibraryVersion>;
 
 export type Feature = keyof typeof FIRST_VERSIONS;

@@ -2,7 +2,7 @@ import { unique, uniqueBy } from "../model/collections";
 import type { Graph } from "../model/graph";
 import { atomsOf, satisfiable } from "../model/guard";
 import { spanKey } from "../model/span";
-import type { Write } from "../model/task";
+import { needsHeldValue, type Write } from "../model/task";
 import type { Collision } from "../schedule/collisions";
 import { summarizeRun } from "../schedule/format-run";
 import { topologyOf } from "../schedule/topology";
@@ -43,17 +43,30 @@ export function sourcesOf(collision: Collision): string {
 }
 
 /** The sentences on the run that shows the collision, and on the writers that it does not show. */
-export function evidenceOf(collision: Collision): string {
+export function evidenceOf(graph: Graph, collision: Collision): string {
   const { run, pair, writes } = collision;
   if (!run)
     return "The search for a run that shows it reached its limit, so this is not confirmed.";
   const shown = new Set(nodesIn(shownWrites(collision)));
   const others = nodesIn(writes).filter((node) => !shown.has(node));
+  const start = needsEarlierRun(graph, collision)
+    ? `, once an earlier run on the thread has left a value in ${code(collision.key)}`
+    : "";
   const shortest = `Shortest run: ${summarizeRun(
     run,
     pair.map(({ task }) => task),
-  )}.`;
+  )}${start}.`;
   return others.length > 0 ? `${shortest} It can also happen with ${listOf(others)}.` : shortest;
+}
+
+/** Whether one of the two writes passes on a value that nothing in the shown run has put there. */
+function needsEarlierRun(graph: Graph, { key, pair, run = [] }: Collision): boolean {
+  if (topologyOf(graph).fields.get(key)?.setOnlyBy !== "earlier-run") return false;
+  const earlier = run.slice(0, -1).flatMap((step) => step.flatMap(({ writes }) => writes));
+  return (
+    pair.some(({ write }) => needsHeldValue(write)) &&
+    earlier.every((write) => write.key !== key || needsHeldValue(write))
+  );
 }
 
 /** The colliding writes that are made in the run's last step, the surest two first. */
@@ -93,9 +106,14 @@ function hiddenCause({ task, write }: TaskWrite): string | undefined {
   const { carrier, key, through, tool } = write;
   const node = code(task.node);
   const writer = tool === undefined ? node : `tool ${code(tool)}`;
-  if (carrier?.kind === "state") return `${writer} returns the whole state, ${code(key)} included`;
+  if (carrier?.kind === "state") {
+    const copier = through === "error-handler" ? `the error handler of ${node}` : writer;
+    return `${copier} returns the whole state, ${code(key)} included`;
+  }
   if (carrier) {
-    const handsBack = `hands back ${code(key)}${carrier.changes ? "" : ", which it only reads"}`;
+    const handsBack = carrier.isDefault
+      ? `hands back its own default for ${code(key)}`
+      : `hands back ${code(key)}${carrier.changes ? "" : ", which it only reads"}`;
     if (!carrier.invoked) return `subgraph ${node} ${handsBack}`;
     return `${writer} passes on the result of subgraph ${code(carrier.graph.name)}, and that ${handsBack}`;
   }

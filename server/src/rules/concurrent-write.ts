@@ -22,15 +22,15 @@ export function concurrentWrite(graph: Graph): Finding[] {
   });
 }
 
-function messageFor({ version }: Graph, field: Field, collision: Collision): string {
+function messageFor(graph: Graph, field: Field, collision: Collision): string {
   const writes = refusesSecondWrite(field.channel) ? "writes" : "`Overwrite`s";
   const gets = collision.always ? "gets" : collision.run ? "can get" : "may get";
-  const errorCode = channelFacts(field.channel, version)?.errorCode;
+  const errorCode = channelFacts(field.channel, graph.version)?.errorCode;
   const error = `\`InvalidUpdateError\`${errorCode ? ` (${errorCode})` : ""}`;
   const cause = field.lostReducer ? "Its reducer is not in effect, so" : "Then";
   return [
     `${code(field.name)} ${gets} two ${writes} in one step, ${sourcesOf(collision)}.`,
     `${cause} LangGraph throws ${error}.`,
-    evidenceOf(collision),
+    evidenceOf(graph, collision),
   ].join(" ");
 }

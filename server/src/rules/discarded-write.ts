@@ -16,7 +16,7 @@ export function discardedWrite(graph: Graph): Finding[] {
     const message = [
       `${code(field.name)} can get two writes in one step, ${sourcesOf(collision)}.`,
       `${keeperOf(field)} keeps only the last, and the other is dropped with no error.`,
-      evidenceOf(collision),
+      evidenceOf(graph, collision),
     ].join(" ");
     return [
       { rule: "discarded-write", severity: "info", message, ...aboutCollision(graph, collision) },

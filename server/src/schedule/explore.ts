@@ -25,7 +25,10 @@ function startOf(slice: Slice, variables: Variables, budget: Budget): Guard {
   const any = initialKnowledge({ slice, variables }, ({ mayStartSet }) => mayStartSet);
   const { callers } = slice.topology.graph;
   if (!callers?.length || !slice.focus.fromCallers) return any;
-  const alone = initialKnowledge({ slice, variables }, (it) => it.mayStartSet && !it.isHandedIn);
+  const alone = initialKnowledge(
+    { slice, variables },
+    (it) => it.mayStartSet && it.setOnlyBy !== "caller",
+  );
   if (alone === any) return any;
   const share = budget.share();
   const handed = withinLimits(() =>

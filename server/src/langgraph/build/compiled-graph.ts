@@ -1,18 +1,24 @@
 import ts from "typescript";
-import { listOf } from "../../evaluate/lists";
+import { exactValues, listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
 import { unwrap } from "../../evaluate/syntax";
-import { argument, type Call, primitive, type Value } from "../../evaluate/values";
+import {
+  argument,
+  type Call,
+  type ObjectValue,
+  primitive,
+  type Value,
+} from "../../evaluate/values";
 import { isAtLeast } from "../../model/version";
-import { constantOption, writtenArgument } from "../arguments";
+import { constantOption, mayBeSet, option, writtenArgument } from "../arguments";
 import { Command } from "../control";
 import type { Reading } from "../reading";
 import { Runnable } from "../runnables";
 import { GraphReader } from "../tasks/graph-reader";
 import { StateSource } from "../tasks/incoming-state";
 import { invokeSubgraph } from "../tasks/subgraph";
-import { SubgraphInput } from "../tasks/subgraph-input";
+import { mergedConfig, SubgraphInput } from "../tasks/subgraph-input";
 import type { Blueprint, Usage } from "./blueprint";
 
 const SELF_NESTING = 3;
@@ -44,8 +50,10 @@ export class CompiledGraph extends Runnable {
     return builtin((call) => {
       const output = this.invoke(call);
       // The last of the values is the output, and no earlier one has a key that it lacks.
-      const mode = constantOption(call.run, writtenArgument(call, 1), "streamMode");
-      if (key === "stream" && mode === "values") return listOf(call.run, [output]);
+      const options = writtenArgument(call, 1);
+      const isValues = constantOption(call.run, options, "streamMode") === "values";
+      const isPaired = mayBeSet(call.run, option(call.run, options, "subgraphs"));
+      if (key === "stream" && isValues && !isPaired) return listOf(call.run, [output]);
       return call.run.unknown({
         kind: "data",
         reason: "what a stream yields is not followed",
@@ -84,9 +92,10 @@ export class CompiledGraph extends Runnable {
     run.mayThrow();
     if (!task) return run.unknown();
     const reader = this.read();
-    const handed = reader?.graph && new SubgraphInput(reader, reader.graph, input);
+    const config = mergedConfig(run, task.reader.config, argument(call, 1));
+    const handed = reader?.graph && new SubgraphInput(reader, reader.graph, input, config);
     this.usage.calls.push({ record: task, when: run.fullPath, answers: handed?.answers() });
-    if (handed) return invokeSubgraph(handed, task, call);
+    if (handed) return picked(invokeSubgraph(handed, task, call), call);
     return run.unknown({ kind: "limit", reason: "the graph invokes itself", node: call.node });
   }
 
@@ -129,6 +138,21 @@ export class CompiledGraph extends Runnable {
     this.isOnlyCopied = isChained(call);
     return (this.copy ??= new CompiledGraph(reading, { ...plan, nodes }, name, usage));
   }
+}
+
+/** The output, cut down to the call's `outputKeys`. */
+function picked(output: ObjectValue, call: Call): Value {
+  const { run, node } = call;
+  const isConfigured = run.single(argument(call, 1))?.kind === "object";
+  const keys = isConfigured ? option(run, writtenArgument(call, 1), "outputKeys") : undefined;
+  const list = keys && run.single(keys.value);
+  if (!keys || list?.kind === "unknown") return output;
+  const names = list?.kind === "list" ? exactValues(run, list.items) : undefined;
+  if (!names?.every((name) => name.kind === "primitive"))
+    return run.unknown({ kind: "data", reason: "its `outputKeys` are no plain list", node });
+  for (const key of output.properties.keys())
+    if (!names.some(({ value }) => value === key)) output.properties.delete(key);
+  return output;
 }
 
 function newUsage(): Usage {

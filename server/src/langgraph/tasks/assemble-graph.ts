@@ -73,8 +73,12 @@ export function settleGraph({ presence, usage }: GraphReader, graph: Settling<Gr
   graph.checkpointed = usage.checkpointed;
   graph.callers = callersOf(usage);
   graph.fields = graph.fields.map((field) => {
-    const mayStartSet = presence.mayStartSet(field);
-    return { ...field, mayStartSet, isHandedIn: mayStartSet && !presence.mayStartSetAlone(field) };
+    const origin = presence.originOf(field);
+    return {
+      ...field,
+      mayStartSet: origin !== undefined,
+      setOnlyBy: origin === "input" ? undefined : origin,
+    };
   });
 }
 

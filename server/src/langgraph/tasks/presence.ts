@@ -1,8 +1,8 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
-import { atomsOf, satisfiable, substitute } from "../../model/guard";
-import { alwaysWrites, type Task, type Write } from "../../model/task";
+import { atomsOf } from "../../model/guard";
+import { alwaysWrites, needsHeldValue, type Task, type Write } from "../../model/task";
 import { spanKey } from "../../model/span";
 import { passes, type Test } from "../../model/term";
 import { memo } from "../../model/memo";
@@ -59,7 +59,7 @@ export class Presence {
     if (value.unchanged) return true;
     if (!carrier || (carrier.kind === "subgraph" && carrier.changes)) return false;
     if (this.defaulted.has(key)) return value.includesCurrent === true;
-    return !satisfiable(substitute(when, ({ term }) => (term.holds === key ? false : undefined)));
+    return needsHeldValue({ key, when });
   }
 
   /** The tasks that can give the field a new value. */
@@ -134,19 +134,27 @@ export class Presence {
   }
 
   mayStartSet(field: Field): boolean {
-    return this.mayStartSetAlone(field) || this.isPassedByParent(field.name);
+    return this.originOf(field) !== undefined;
   }
 
-  /** As `mayStartSet`, were it no subgraph. */
-  mayStartSetAlone({ name: field, channel }: Field): boolean {
-    if (
+  /** The plainest way in which a run can start with a value in the field. */
+  originOf(field: Field): "input" | Field["setOnlyBy"] {
+    if (this.isInput(field.name)) return "input";
+    if (this.isLeftOver(field)) return "earlier-run";
+    return this.isPassedByParent(field.name) ? "caller" : undefined;
+  }
+
+  private isInput(field: string): boolean {
+    return (
       this.inputKeys.has(field) &&
       (this.isDeclaredInput() ||
         this.isReadFirst(field) ||
         this.usage.inputs.has(field) ||
         this.isTestedForUnwritten(field))
-    )
-      return true;
+    );
+  }
+
+  private isLeftOver({ name: field, channel }: Field): boolean {
     // A subgraph starts afresh each time, even under a parent that is checkpointed.
     const isKept =
       channel.class !== "UntrackedValue" && (!isFleeting(channel) || this.isSentFromStart(field));
@@ -174,7 +182,7 @@ export class Presence {
     if (!(this.testsByField ??= testsOfFields(this.graph)).has(field)) return false;
     const unset = new Set([this.graph.entry]);
     for (const task of unset) {
-      const sets = alwaysWrites(task, [field]);
+      const sets = alwaysWrites(task, field);
       if (task.reads.some((read) => read.field === field && (read.by === "node" || !sets)))
         return true;
       if (!sets) for (const next of this.successors(task)) unset.add(next);

@@ -2,7 +2,7 @@ import type { Transplant } from "../../evaluate/transplant";
 import type { Graph } from "../../model/graph";
 import { allOf, and, anyOf, type Guard, not, or, satisfiable } from "../../model/guard";
 import { memo } from "../../model/memo";
-import { alwaysWrites, type Edge, type Route, type Task } from "../../model/task";
+import { type Edge, type Route, type Task } from "../../model/task";
 import type { Presence } from "./presence";
 
 /** One run of a task, which makes its own decisions. */
@@ -39,27 +39,36 @@ export class SubgraphCourse {
     });
   }
 
-  /** When the task starts one that always writes to the output. */
-  leadsToOutput(task: Task): Guard {
-    const { output, state } = this.graph.schemas;
-    return this.leadsTo(task, (next) => alwaysWrites(next, (output ?? state).keys));
+  happens(task: Task, guard: Guard): Guard {
+    return anyOf(this.occasions(task, guard).map(({ when }) => when));
   }
 
   /** Whether a run can come to its end with no task doing this. */
   canEndWithout(does: (task: Task) => Guard): boolean {
-    const { entry, tasks } = this.graph;
+    return this.avoiding(does).has(this.graph.entry);
+  }
+
+  /** For each task, when it starts none that is bound to lead to a task doing this. */
+  endsWithout(does: (task: Task) => Guard): (task: Task) => Guard {
+    const avoiding = this.avoiding(does);
+    return (task) => not(this.leadsTo(task, (next) => !avoiding.has(next)));
+  }
+
+  /** The tasks from which a run can come to its end with no task doing this. */
+  private avoiding(does: (task: Task) => Guard): Set<Task> {
+    const { tasks } = this.graph;
     const avoiding = new Set<Task>();
     const canAvoid = (task: Task): boolean => {
       const leadsOnToIt = this.leadsTo(task, (next) => !avoiding.has(next));
       return satisfiable(and(task.finishes, not(or(does(task), leadsOnToIt))));
     };
-    for (let isGrowing = true; isGrowing && !avoiding.has(entry);) {
+    for (let isGrowing = true; isGrowing;) {
       const before = avoiding.size;
       for (const task of tasks.toReversed())
         if (!avoiding.has(task) && canAvoid(task)) avoiding.add(task);
       isGrowing = avoiding.size > before;
     }
-    return avoiding.has(entry);
+    return avoiding;
   }
 
   private leadsTo({ routes }: Task, isWanted: (next: Task) => boolean): Guard {

@@ -1,11 +1,15 @@
 import { booleanOf } from "../../evaluate/choice";
-import { ownValue, presence } from "../../evaluate/objects";
+import type { Interpreter } from "../../evaluate/interpreter";
+import { getMember } from "../../evaluate/members";
+import { copyOf, ownValue, presence, putEntry, spreadInto } from "../../evaluate/objects";
 import { Transplant } from "../../evaluate/transplant";
+import { newTerm, unknownMember } from "../../evaluate/unknowns";
 import {
   type Entry,
   type ObjectValue,
   type Symbolic,
   UNDEFINED,
+  type Unknown,
   type Value,
 } from "../../evaluate/values";
 import { unique } from "../../model/collections";
@@ -16,10 +20,15 @@ import { startsWithValue } from "./incoming-state";
 
 /** What one call hands a subgraph, and what that tells about the state inside it. */
 export class SubgraphInput {
+  /** Terms are numbered as they are made, so those from here on belong to the call. */
+  private readonly firstOwnTerm = newTerm({ scope: "task", text: "" }).id;
+
   constructor(
     readonly child: GraphReader,
     readonly graph: Graph,
     readonly object: ObjectValue,
+    /** What its nodes get as their second argument. */
+    private readonly config: Value,
   ) {}
 
   entries(key: string): readonly Entry[] {
@@ -52,13 +61,21 @@ export class SubgraphInput {
     return new Map(this.tests.map((atom) => [atom, atStart.guard(tested(atom.term, atom.test))]));
   }
 
+  /** Whether the term is decided inside the subgraph, and not by its caller. */
+  isOwn({ scope, derivation, id }: Symbolic): boolean {
+    if (derivation) return [derivation.base, ...derivation.others].some((part) => this.isOwn(part));
+    return scope === "task" && id > this.firstOwnTerm;
+  }
+
   holds(key: string): Guard {
     const mayBeSet = this.object.open.length > 0 || this.hasDefault(key);
     return or(presence(this.entries(key)), mayBeSet && this.child.run.chance());
   }
 
   /** What a term of the subgraph's state is before its first step, where the input decides it. */
-  atStart({ holds, path, scope }: Symbolic): Value | undefined {
+  atStart(term: Symbolic): Value | undefined {
+    const { holds, path, scope } = term;
+    if (term === this.child.config.term) return this.config;
     if (holds !== undefined) return booleanOf(this.holds(holds));
     const key = scope === "state" ? path?.[0] : undefined;
     if (key === undefined || this.object.open.length > 0 || !this.child.keepsNewest(key))
@@ -66,4 +83,23 @@ export class SubgraphInput {
     const unset = (): Value => (this.hasDefault(key) ? this.freshValue(key) : UNDEFINED);
     return ownValue(this.child.run, this.entries(key), unset);
   }
+}
+
+/** The config that a call gives, on top of that of the calling task. */
+export function mergedConfig(run: Interpreter, inherited: Unknown, given: Value): Value {
+  const onTop = (base: Unknown, own: Value): ObjectValue => {
+    const merged = copyOf(run, base);
+    spreadInto(run, merged, own, undefined);
+    return merged;
+  };
+  return run.lazy(() => {
+    if (run.single(given)?.kind !== "object") return inherited;
+    const config = onTop(inherited, given);
+    const value = onTop(
+      unknownMember(inherited, "configurable"),
+      getMember(run, given, "configurable"),
+    );
+    putEntry(config, "configurable", { when: true, value });
+    return config;
+  });
 }

@@ -38,7 +38,14 @@ export class SubgraphState {
     const writes = this.writesTo(key);
     if (!this.isFollowed(key) || !writes.some(({ value }) => value.kind === "primitive"))
       return this.opaque(key);
-    const made = writes.flatMap((write) => this.occasionsOf(write));
+    const isLastIn = this.course.endsWithout((task) =>
+      anyOf(writes.filter((write) => write.task === task).map(({ when }) => when)),
+    );
+    const made = writes
+      .flatMap((write) =>
+        this.occasionsOf({ ...write, when: and(write.when, isLastIn(write.task)) }),
+      )
+      .filter(({ when }) => when !== false);
     return this.lastOf(made, made[0]?.value ?? this.opaque(key));
   }
 
@@ -47,7 +54,7 @@ export class SubgraphState {
     const { child } = this.input;
     const { presence } = child;
     const key = term.holds ?? term.path?.[0];
-    if (key === undefined || term.scope !== "state") return undefined;
+    if (key === undefined || term.scope !== "state") return this.input.atStart(term);
     const earlier = this.writesTo(key).filter(({ task }) =>
       presence.mayPrecede(task, turn.task, turn.step),
     );
@@ -70,7 +77,7 @@ export class SubgraphState {
   private isFresh(key: string, { task }: Turn): Guard {
     const { presence, run } = this.input.child;
     const before = presence.justBefore(task);
-    if (!task.sent && before.every((other) => alwaysWrites(other, [key]))) return true;
+    if (!task.sent && before.every((other) => alwaysWrites(other, key))) return true;
     const mayBe = task.sent || presence.keepersOf(key).some((other) => before.includes(other));
     return mayBe && run.chance();
   }
@@ -92,12 +99,12 @@ export class SubgraphState {
     for (let round = 0; round < ROUNDS; round++) {
       const { course } = new SubgraphState(this.input, isPossible);
       const widened = ([write, before]: [Candidate, Guard]): [Candidate, Guard] => {
-        const made = anyOf(course.occasions(write.task, write.when).map(({ when }) => when));
+        const made = course.happens(write.task, write.when);
         return [
           write,
           or(
             before,
-            exists(made, ({ scope }) => scope === "task"),
+            exists(made, (term) => this.input.isOwn(term as Symbolic)),
           ),
         ];
       };

@@ -1,8 +1,8 @@
 import { newObject, presence } from "../../evaluate/objects";
-import type { Call, Entry, EntrySource, Value } from "../../evaluate/values";
+import type { Call, Entry, EntrySource, ObjectValue, Value } from "../../evaluate/values";
 import type { Graph } from "../../model/graph";
 import { and, anyOf, type Guard, not, or } from "../../model/guard";
-import type { Carrier, Task } from "../../model/task";
+import { type Carrier, type Task, writesOne } from "../../model/task";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
 import { isFleeting, StateSource } from "./incoming-state";
@@ -19,7 +19,7 @@ export class SubgraphSource implements EntrySource {
 }
 
 /** The result of `child.invoke(input)` inside a task: every key of its output that holds a value. */
-export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: Call): Value {
+export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: Call): ObjectValue {
   const invocation = new Invocation(input.child, input.graph, input);
   invocation.shareEffects(parent, call);
   invocation.handUpCommands(parent, call);
@@ -29,6 +29,8 @@ export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: C
 class Invocation {
   private readonly state: SubgraphState;
   private readonly course: SubgraphCourse;
+  /** Those of its output schema. */
+  private readonly keys: readonly string[];
   /** When it ends with a command for the parent, and so gives no output. */
   private aborts: Guard = false;
 
@@ -39,6 +41,7 @@ class Invocation {
   ) {
     this.state = new SubgraphState(input);
     this.course = this.state.course;
+    this.keys = (graph.schemas.output ?? graph.schemas.state).keys;
   }
 
   /** What the subgraph reads of the parent's state, and its interrupts. */
@@ -88,10 +91,10 @@ class Invocation {
     if (this.aborts !== false && !this.course.canEndWithout(() => false)) run.path = false;
   }
 
-  output(parent: TaskRecord, { run, node }: Call): Value {
+  output(parent: TaskRecord, { run, node }: Call): ObjectValue {
     const { graph, child } = this;
     const invoked = !parent.plans.some(({ action }) => action.node === node);
-    const keys = (graph.schemas.output ?? graph.schemas.state).keys;
+    const { keys } = this;
     const written = new Map(keys.map((key) => [key, this.written(key)]));
     const givesAny = anyOf(
       keys.map(
@@ -121,6 +124,7 @@ class Invocation {
         ...kept,
         {
           ...common,
+          source: new SubgraphSource({ ...common.source.carrier, isDefault: true }),
           when: this.input.hasDefault(key) && and(isOwn, givesAny),
           value: this.input.freshValue(key),
         },
@@ -129,19 +133,19 @@ class Invocation {
         .filter((entry) => entry.when !== false);
       if (entries.length > 0) output.properties.set(key, entries);
     }
+    const uncertain = keys.filter((key) => presence(output.properties.get(key)) !== true);
+    const mayEcho =
+      graph.gaps.length > 0 || uncertain.some((key) => child.presence.inputKeys.has(key));
     output.open.push(
       ...this.input.object.open
-        .filter(({ source }) => source !== parent.reader.unreadFields)
+        .filter(({ source }) => mayEcho && source !== parent.reader.unreadFields)
         .map((part) => ({ ...part, node })),
     );
     const gap = [...graph.gaps, ...graph.tasks.flatMap(({ gaps }) => gaps)].find(
       ({ hides }) => hides !== "routes" && hides !== "edges",
     );
     // What is not known of it can only add keys, so it does not matter once all of them are certain.
-    if (
-      gap &&
-      (graph.gaps.length > 0 || keys.some((key) => presence(output.properties.get(key)) !== true))
-    ) {
+    if (gap && (graph.gaps.length > 0 || uncertain.length > 0)) {
       output.open.push({
         when: true,
         source: run.unknown({ kind: "missing", reason: `in \`${graph.name}\`, ${gap.reason}` }),
@@ -163,19 +167,25 @@ class Invocation {
 
   private written(key: string): Guard {
     const { presence: inner } = this.child;
-    const fades = isFleeting(this.child.channelOf(key));
-    const writers = fades ? inner.keepersOf(key) : inner.writersOf(key);
+    if (isFleeting(this.child.channelOf(key))) return this.writtenLast(key);
+    const writers = inner.writersOf(key);
+    const writing = ({ writes }: Task): Guard =>
+      anyOf(writes.filter((it) => it.key === key && !inner.isEcho(it)).map(({ when }) => when));
     if (writers.length === 0) return false;
-    const writing = (task: Task): Guard => {
-      const own = task.writes.filter(
-        (write) => write.key === key && (fades || !inner.isEcho(write)),
-      );
-      const isCleared = own.length > 0 && fades && this.course.leadsToOutput(task);
-      return and(anyOf(own.map(({ when }) => when)), not(isCleared));
-    };
     if (!this.course.canEndWithout(writing)) return true;
-    return anyOf(
-      writers.flatMap((task) => this.course.occasions(task, writing(task))).map(({ when }) => when),
-    );
+    return anyOf(writers.map((task) => this.course.happens(task, writing(task))));
+  }
+
+  /** A fleeting value is in the output only if no later step writes to the output. */
+  private writtenLast(key: string): Guard {
+    const { course, graph, keys } = this;
+    const { presence: inner } = this.child;
+    const lasts = (task: Task): Guard => {
+      const later = graph.tasks.filter((other) => inner.outlasts(other, task));
+      const isCleared = anyOf(later.map((other) => course.happens(other, writesOne(other, keys))));
+      const isLast = course.endsWithout((other) => writesOne(other, keys))(task);
+      return and(course.happens(task, and(writesOne(task, [key]), isLast)), not(isCleared));
+    };
+    return anyOf(inner.keepersOf(key).map(lasts));
   }
 }

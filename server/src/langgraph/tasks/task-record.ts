@@ -8,12 +8,15 @@ import {
   type Entry,
   type ObjectValue,
   type Option,
+  primitive,
+  type Single,
   UNDEFINED,
   type Value,
 } from "../../evaluate/values";
 import { and, anyOf, atomsOf, type Guard, not, or } from "../../model/guard";
 import { type Span, spanKey } from "../../model/span";
 import type { Gap, Read, Route, Task, Write } from "../../model/task";
+import { supports } from "../../model/version";
 import type { Written } from "../arguments";
 import type { NodePlan } from "../build/blueprint";
 import type { Command } from "../control";
@@ -137,10 +140,12 @@ export class TaskRecord {
     const handler = this.errorHandler;
     if (!first || !handler) return UNDEFINED;
     const { node } = first.action;
+    const failure = objectOf(run, { node: primitive(this.name) });
+    failure.open.push({ when: true, source: run.unknown(), node: undefined });
     const result = invokeRunnable(handler, {
       run,
       node,
-      args: [this.newInput(), run.unknown(), config],
+      args: [this.newInput(), failure, config],
     });
     this.recovers = or(this.recovers, this.collect(result, node, "error-handler"));
     return UNDEFINED;
@@ -218,6 +223,22 @@ export class TaskRecord {
       run.path = when;
       collectResult(this, { value, node }, once(when), { through: "parent-command" });
     }
+    for (const [index, update] of this.updates.entries()) this.updates[index] = this.parsed(update);
     return or(returns, anyOf(handedUp.map(({ when }) => when)));
+  }
+
+  /** Zod 4 puts a field's default in the place of `undefined`. */
+  private parsed(update: Update): Update {
+    const { run, fields, plan } = this.reader;
+    const { key, entry } = update;
+    const spec = fields.get(key)?.spec;
+    const refills = spec?.initial.kind === "default" && spec.initial.refills === true;
+    if (!refills || !supports(plan.context.version, "parsedWrites")) return update;
+    const filled = (value: Single): Value =>
+      value.kind === "primitive" && value.value === undefined
+        ? run.unknown(undefined, spec.shape)
+        : value;
+    const value = run.after([entry.value], () => run.each(entry.value, filled));
+    return { ...update, entry: { ...entry, value } };
   }
 }
