@@ -1,7 +1,7 @@
 import type { Graph } from "./graph";
 import { anyOf, type Guard, implies, satisfiable, substitute } from "./guard";
 import type { Span } from "./span";
-import type { Literal } from "./term";
+import type { Answer, Literal } from "./term";
 
 /**
  * Everything one run of a node can do, with its routers and error handler. All ways through the
@@ -78,6 +78,13 @@ export interface WrittenValue {
   readonly unchanged?: boolean;
   /** It is what the field was when the task's `Send` copied it. */
   readonly restored?: boolean;
+  /** What the task's routes have found out about it. Each set of answers makes a write of its own. */
+  readonly answers?: readonly ValueAnswer[];
+}
+
+/** The result of a test of a value, or of what these members lead to in it. */
+export interface ValueAnswer extends Answer {
+  readonly members: readonly string[];
 }
 
 export interface Route {

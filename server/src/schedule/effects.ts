@@ -1,7 +1,7 @@
 import { channelFacts } from "../model/channel-facts";
 import { uniqueBy } from "../model/collections";
 import type { Field, Reducer } from "../model/field";
-import type { Write } from "../model/task";
+import type { ValueAnswer, Write } from "../model/task";
 import type { Literal, Term } from "../model/term";
 import type { LibraryVersion } from "../model/version";
 import type { Topology } from "./topology";
@@ -10,7 +10,8 @@ import type { Topology } from "./topology";
 export type Effect =
   | { readonly key: "unknown" | "same" | "restored" | "cleared" | "unfollowed" }
   | { readonly key: `has ${number}`; readonly length: number }
-  | { readonly key: `is ${string}`; readonly value: Literal };
+  | { readonly key: `is ${string}`; readonly value: Literal }
+  | { readonly key: `answers ${string}`; readonly answers: readonly ValueAnswer[] };
 
 export const UNKNOWN: Effect = { key: "unknown" };
 export const CLEARED: Effect = { key: "cleared" };
@@ -40,9 +41,17 @@ export function effectOf(write: Write, field: Field | undefined, version: Librar
   if (write.value.restored) return { key: "restored" };
   const count = empty ? 0 : length;
   if (count !== undefined) return { key: `has ${count}`, length: count };
+  const { answers } = write.value;
+  if (answers && !reducer) return { key: `answers ${answersKey(answers)}`, answers };
   // A keep-newest reducer is often `next ?? current`.
   if (!constant || (reducer && (constant.value ?? null) === null)) return UNKNOWN;
   return { key: `is ${typeof constant.value} ${constant.value}`, value: constant.value };
+}
+
+function answersKey(answers: readonly ValueAnswer[]): string {
+  return JSON.stringify(answers, (_key, value: unknown) =>
+    value === undefined ? { isUndefined: true } : value,
+  );
 }
 
 /** Whether the last write of a step is the field's next value. */

@@ -1,6 +1,6 @@
 import { groupBy } from "../model/collections";
-import { allOf, type Atom, type Guard, ifElse, not, tested } from "../model/guard";
-import { type Literal, passes, type Term, witnessesOf } from "../model/term";
+import { allOf, anyOf, type Atom, type Guard, ifElse, not, tested } from "../model/guard";
+import { type Answer, type Literal, passes, type Term, witnessesOf } from "../model/term";
 
 /**
  * A term spelled in two-valued variables. Values that pass the same tests are one class, and the
@@ -37,6 +37,16 @@ export class EncodedTerm {
       passes(value, atom.test) ? this.passing(atom) : not(this.passing(atom)),
     );
     return allOf(answers) || true;
+  }
+
+  /** That it is one of the values which give these answers. */
+  answering(answers: readonly Answer[]): Guard {
+    if (answers.length === 0) return true;
+    const tests = [...this.atoms, ...answers].map(({ test }) => test);
+    const values = witnessesOf(this.term, tests).filter((value) =>
+      answers.every(({ test, passed }) => passes(value, test) === passed),
+    );
+    return anyOf(values.map((value) => this.being(value))) || true;
   }
 
   private among(classes: readonly Literal[], atom: Atom, depth: number): Guard {

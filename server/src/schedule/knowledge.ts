@@ -193,6 +193,10 @@ function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Ch
 
 function valuesAfter(effect: Effect, terms: readonly EncodedTerm[]): Guard[] {
   return terms.map((encoded) => {
+    if ("answers" in effect) {
+      const members = encoded.term.path?.slice(1).join(".");
+      return encoded.answering(effect.answers.filter((it) => it.members.join(".") === members));
+    }
     const known = valueAfter(effect, encoded.term);
     return !known || encoded.being(known.value);
   });

@@ -2,11 +2,12 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
 import { type Single, type Symbolic, type Value } from "../../evaluate/values";
 import { groupBy } from "../../model/collections";
-import { and, anyOf } from "../../model/guard";
+import { and, anyOf, type Guard } from "../../model/guard";
 import type { Carrier, Write, WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
 import { Overwrite } from "../control";
 import { StateSource } from "./incoming-state";
+import { casesOf } from "./routed-values";
 import { SubgraphSource } from "./subgraph";
 import type { TaskRecord, Update } from "./task-record";
 
@@ -26,10 +27,15 @@ export function writesOf(record: TaskRecord, update: Update, valueMatters: boole
   const canOverwrite = supports(plan.context.version, "overwrite");
   const described = (
     valueMatters ? run.options(entry.value) : [{ when: true, value: atHand(run, entry.value) }]
-  ).map((option) => ({
-    when: option.when,
-    value: option.value && describe(run, option.value, current, canOverwrite),
-  }));
+  ).flatMap((option): { when: Guard; value: WrittenValue | undefined }[] => {
+    const value = option.value && describe(run, option.value, current, canOverwrite);
+    const isNew = valueMatters && twice === false && !value?.unchanged && !value?.restored;
+    if (!isNew || option.value?.kind !== "unknown") return [{ when: option.when, value }];
+    return casesOf(option.value.term, record.routes).map(({ when: holds, answers }) => ({
+      when: and(option.when, holds),
+      value: answers.length > 0 ? { ...value, answers } : value,
+    }));
+  });
   const [first] = described;
   const isAlike = described.every(
     ({ value }) => JSON.stringify(value) === JSON.stringify(first?.value),
