@@ -1,12 +1,11 @@
 import ts from "typescript";
-import { isAssignmentOperator } from "../evaluate/syntax";
+import { dressed, isAssignmentOperator } from "../evaluate/syntax";
 import type { Read, Task } from "../model/task";
 import type { Patch } from "./edit/patch";
 import { referencesTo, resolved } from "./edit/scope";
 import {
   bare,
   descendants,
-  dressed,
   isFallback,
   isFunction,
   isMethodCall,

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { argumentsOf } from "../../evaluate/syntax";
+import { argumentsOf, dressed } from "../../evaluate/syntax";
 import { END, type Graph, type GraphNode } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import type { Edge, Name } from "../../model/task";
@@ -10,7 +10,6 @@ import { need, needKind, type Patch } from "../edit/patch";
 import { declarationOf, lookUp, resolved } from "../edit/scope";
 import {
   descendants,
-  dressed,
   holds,
   isMethodCall,
   isReference,

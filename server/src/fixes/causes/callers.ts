@@ -1,12 +1,11 @@
 import ts from "typescript";
-import { declaredName } from "../../evaluate/syntax";
+import { declaredName, dressed } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import { calledFunction } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
 import { referencesTo } from "../edit/scope";
 import {
   descendants,
-  dressed,
   fileOf,
   type FunctionNode,
   isMethodCall,

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import type { Graph } from "../../model/graph";
 import type { Task } from "../../model/task";
@@ -17,7 +18,6 @@ import { referencesTo } from "../edit/scope";
 import {
   bare,
   descendants,
-  dressed,
   enclosingFunction,
   holds,
   isFallback,

@@ -1,11 +1,10 @@
 import ts from "typescript";
-import { isWrapper } from "../../evaluate/syntax";
+import { dressed, isWrapper } from "../../evaluate/syntax";
 import { definitionOf } from "../edit/definitions";
 import type { Patch } from "../edit/patch";
 import {
   bare,
   descendants,
-  dressed,
   type FunctionNode,
   isAsync,
   isMethodCall,

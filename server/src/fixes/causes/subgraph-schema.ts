@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { argumentsOf } from "../../evaluate/syntax";
+import { argumentsOf, dressed } from "../../evaluate/syntax";
 import type { Graph, Schema } from "../../model/graph";
 import { spanKey } from "../../model/span";
 import { supports } from "../../model/version";
@@ -14,7 +14,7 @@ import {
 import { appendItem } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { resolved } from "../edit/scope";
-import { bare, dressed, isReference, keyOf, propertyNamed } from "../edit/syntax";
+import { bare, isReference, keyOf, propertyNamed } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import { zodImport } from "../reducers/zod-syntax";
 

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
@@ -19,7 +20,6 @@ import { need, needKind, type Patch } from "../edit/patch";
 import { freshName, referencesTo, resolved } from "../edit/scope";
 import {
   bare,
-  dressed,
   enclosingFunction,
   isMethodCall,
   isReference,

@@ -1,6 +1,7 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { weakMemo } from "../../model/memo";
-import { bare, descendants, dressed, lastName } from "./syntax";
+import { bare, descendants, lastName } from "./syntax";
 
 /** The name in the declaration that an identifier refers to, within its file. */
 export function declarationOf(identifier: ts.Identifier): ts.Identifier | undefined {

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { hasModifier, isFunctionNode, isWrapper } from "../../evaluate/syntax";
+import { dressed, hasModifier, isFunctionNode, isWrapper } from "../../evaluate/syntax";
 import type { Span } from "../../model/span";
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
@@ -59,11 +59,6 @@ export function ownNodes<T extends ts.Node>(
 /** The expression inside any parentheses, casts and `await`. */
 export function bare(node: ts.Node): ts.Node {
   return isWrapper(node) ? bare(node.expression) : node;
-}
-
-/** The expression with the parentheses, casts and `await` around it. */
-export function dressed(node: ts.Node): ts.Node {
-  return isWrapper(node.parent) ? dressed(node.parent) : node;
 }
 
 export function isFunction(node: ts.Node): node is FunctionNode {

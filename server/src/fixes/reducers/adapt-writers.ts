@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { spanKey } from "../../model/span";
 import type { WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
@@ -11,7 +12,6 @@ import {
   bare,
   choices,
   descendants,
-  dressed,
   isNullish,
   isReference,
   isTypeScript,

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { unique } from "../../model/collections";
 import type { Field } from "../../model/field";
 import type { Graph } from "../../model/graph";
@@ -9,7 +10,7 @@ import { stopSpreadingBeside } from "../causes/passed-state";
 import { isBlank, usesOfField } from "../current-value";
 import { need, Patch } from "../edit/patch";
 import { isWritableAt, resolved } from "../edit/scope";
-import { dressed, isFallback, isTypeScript, keyOf } from "../edit/syntax";
+import { isFallback, isTypeScript, keyOf } from "../edit/syntax";
 import type { FixContext } from "../fix";
 import type { Draft } from "../remedy";
 import { type Adaptation, adaptWriters } from "./adapt-writers";

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { argumentsOf } from "../../evaluate/syntax";
+import { argumentsOf, dressed } from "../../evaluate/syntax";
 import type { Declaration, Field } from "../../model/field";
 import { spanKey } from "../../model/span";
 import { supports } from "../../model/version";
@@ -10,7 +10,6 @@ import { need, needKind, type Patch } from "../edit/patch";
 import { exportedName, isNew, isWritableAt } from "../edit/scope";
 import {
   bare,
-  dressed,
   enclosingFunction,
   holds,
   isFunction,

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import { allowPartialResult } from "../causes/return-types";
 import { currentEntry, isChangedThroughAlias, isOneOf, useWithin } from "../current-value";
 import { stringText } from "../edit/layout";
@@ -8,7 +9,6 @@ import { freshName, isNew, resolved } from "../edit/scope";
 import {
   bare,
   choices,
-  dressed,
   enclosingFunction,
   isBinary,
   isMethodCall,

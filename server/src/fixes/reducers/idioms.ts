@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import type { Field } from "../../model/field";
 import { currentEntry, isOneOf, useWithin } from "../current-value";
 import { resolved } from "../edit/scope";
@@ -6,7 +7,6 @@ import {
   bare,
   choices,
   descendants,
-  dressed,
   isBinary,
   isFunction,
   isMethodCall,

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import {
   isAssigned,
   isChangedInPlace,
@@ -15,7 +16,6 @@ import {
   bare,
   choices,
   descendants,
-  dressed,
   enclosingFunction,
   isBinary,
   isFallback,

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { argumentsOf } from "../../evaluate/syntax";
+import { argumentsOf, dressed } from "../../evaluate/syntax";
 import type { LostReducer } from "../../model/field";
 import { spanKey } from "../../model/span";
 import { imported, LANGGRAPH_ZOD } from "../edit/imports";
@@ -23,7 +23,6 @@ import {
   bare,
   callChain,
   descendants,
-  dressed,
   holds,
   isMethodCall,
   isTypeScript,

@@ -1,11 +1,12 @@
 import ts from "typescript";
+import { dressed } from "../../evaluate/syntax";
 import type { Field } from "../../model/field";
 import { code } from "../../rules/wording";
 import { isChangedInPlace, isMemberOf } from "../current-value";
 import { insertStatementBefore, removeStatement } from "../edit/lists";
 import { need, needKind, type Patch } from "../edit/patch";
 import { referencesTo } from "../edit/scope";
-import { dressed, type FunctionNode, isMethodCall } from "../edit/syntax";
+import { type FunctionNode, isMethodCall } from "../edit/syntax";
 import type { Remedy } from "../remedy";
 
 /** For `mutating-reducer`: the reducer works on a copy. */
