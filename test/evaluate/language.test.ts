@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { load, watch } from "../support/library";
 import { workspaceOf } from "../support/workspace";
 
-const HEAD = `import { Annotation, END, Send, START, StateGraph } from "@langchain/langgraph";
+const HEAD = `import { Annotation, Command, END, Send, START, StateGraph } from "@langchain/langgraph";
 declare const llm: any;
 const S = Annotation.Root({
   x: Annotation(), y: Annotation(), mode: Annotation(), items: Annotation(),
@@ -14,7 +14,7 @@ const w = () => ({ x: 1 });
 const n = () => ({});
 `;
 
-const SUITES = ["nodes", "routers", "builders", "lists", "semantics", "packages"];
+const SUITES = ["nodes", "routers", "builders", "lists", "semantics", "modules", "packages"];
 
 const llm = {
   invoke: ({ mode }: { mode: string }) =>

@@ -45,6 +45,11 @@ const CASES: Record<string, [specifier: string, target: string, layout?: Layout]
     "apps/web/src/state/main.ts",
     { "apps/web/tsconfig.json": { compilerOptions: { baseUrl: "src" } } },
   ],
+  rootDirs: [
+    "./state",
+    "apps/web/generated/state.ts",
+    { "apps/web/tsconfig.json": { compilerOptions: { rootDirs: ["src", "generated"] } } },
+  ],
   "extends, with comments": [
     "~/state",
     "shared/state.ts",

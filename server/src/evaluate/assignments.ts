@@ -5,6 +5,7 @@ import { either, identityOf } from "./choice";
 import { withType } from "./declared-types";
 import { evaluate, shortCircuit } from "./expressions";
 import type { Interpreter } from "./interpreter";
+import { declaredType } from "./jsdoc";
 import { itemAt, itemsOf, newList } from "./lists";
 import { propertyKey } from "./literals";
 import { getComputed, removeMember, setMember } from "./members";
@@ -79,7 +80,7 @@ export function declare(
     if (hoisted) assignVariable(run, hoisted, held);
     else scope.declare(name.text, held, run.birth(), constant);
   };
-  store(declaration.name, withType(run, value, declaration.type, scope));
+  store(declaration.name, withType(run, value, declaredType(declaration), scope));
 }
 
 export function withDefault(

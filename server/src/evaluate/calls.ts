@@ -11,11 +11,13 @@ import { instantiateClass, instantiateFunction } from "./classes";
 import type { Frame } from "./context";
 import { withType } from "./declared-types";
 import type { Interpreter } from "./interpreter";
+import { declaredType } from "./jsdoc";
 import { LIMITS } from "./limits";
 import { listOf, newList } from "./lists";
 import { getComputed } from "./members";
 import { reusing } from "./reuse";
 import { type Receiver, Scope, YIELDED } from "./scope";
+import { asSearch } from "./searches";
 import { lazyShape, resultShape } from "./shape";
 import { evaluateReturned, executeBody } from "./statements";
 import { declaredName, lastName } from "./syntax";
@@ -35,6 +37,8 @@ import { widenData } from "./widening";
 
 /** How often a function may call itself on conditions that the code does not decide. */
 const UNDECIDED_RECURSION = 2;
+/** One that works through a list needs a call for each of two items, and one to find the end. */
+const RECURSION_OVER_DATA = 3;
 
 export function callValue(callee: Value, call: Call): Value {
   const { run, node } = call;
@@ -153,7 +157,7 @@ export function callClosure(
       : evaluateReturned(run, body, scope);
     return yielded
       ? Object.assign(yielded, { returned: result })
-      : withType(run, result, node.type, scope);
+      : withType(run, result, declaredType(node), scope);
   });
 }
 
@@ -190,6 +194,10 @@ function refuse(frame: Frame, { run, node }: Call): Value | undefined {
       node,
     });
   }
+  const movesOn = args.some(
+    (value, index) => value !== last.args[index] && run.single(value)?.kind === "unknown",
+  );
+  if (movesOn && undecided.length < RECURSION_OVER_DATA) return undefined;
   // A deeper call can only end in one of the ways that the calls above it already show.
   run.path = false;
   return UNDEFINED;
@@ -216,8 +224,9 @@ export function valueParameters(node: ts.SignatureDeclaration): readonly ts.Para
 }
 
 function runBlock(run: Interpreter, body: ts.Block, scope: Scope): Value {
-  const returns = executeBody(run, body.statements, scope);
-  if (run.path !== false) returns.push({ when: run.path, value: UNDEFINED });
+  const exits = executeBody(run, body.statements, scope);
+  if (run.path !== false) exits.push({ when: run.path, value: UNDEFINED });
+  const returns = asSearch(run, body, exits) ?? exits;
   run.path = anyOf(returns.map(({ when }) => when));
   return run.activity.isDeferred ? widenData(run, choose(returns)) : choose(returns);
 }

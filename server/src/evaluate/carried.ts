@@ -32,15 +32,22 @@ export function forgetCounters(run: Interpreter, bindings: Iterable<Binding>): v
   }
 }
 
+function testIn(node: ts.Node): ts.Expression | undefined {
+  if (ts.isIfStatement(node)) return node.expression;
+  if (ts.isConditionalExpression(node)) return node.condition;
+  const isGuarding =
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+  return isGuarding ? node.left : undefined;
+}
+
 const steeringNames = weakMemo((body: ts.Node): [name: string, isSearched: boolean][] => {
   const changed = new Set<string>();
   const tested = new Map<string, boolean>();
   walk(body, (node) => {
     const target = changedBy(node);
     if (target && ts.isIdentifier(target)) changed.add(target.text);
-    const test = ts.isIfStatement(node)
-      ? node.expression
-      : ts.isConditionalExpression(node) && node.condition;
+    const test = testIn(node);
     if (!test) return;
     walk(test, (part) => {
       if (!ts.isIdentifier(part)) return;

@@ -117,7 +117,10 @@ function evaluateCall(
   scope: Scope,
 ): Value {
   const callee = link.expression;
-  const call = callOf(run, link, scope);
+  const settlesAll = ts.isPropertyAccessExpression(callee) && callee.name.text === "allSettled";
+  const call = settlesAll
+    ? run.unwatched(() => callOf(run, link, scope))
+    : callOf(run, link, scope);
   if (!isLink(callee) || ts.isCallExpression(callee)) {
     return nowOrLater(subject, undefined, call, () => callValue(subject, call));
   }

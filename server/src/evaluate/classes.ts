@@ -1,6 +1,5 @@
 import ts from "typescript";
 import { type Guard, tested } from "../model/guard";
-import type { Literal } from "../model/term";
 import { withDefault } from "./assignments";
 import { callClosure, construct, valueParameters } from "./calls";
 import { valueOfType } from "./declared-types";
@@ -14,7 +13,7 @@ import { newObject, objectOf, putComputed, putEntry } from "./objects";
 import { type Receiver, Scope } from "./scope";
 import { executeBody } from "./statements";
 import { declaredName, hasModifier } from "./syntax";
-import { derivedTerm } from "./unknowns";
+import { derivedTerm, importedName } from "./unknowns";
 import {
   argument,
   type Call,
@@ -204,8 +203,8 @@ export function findMethod(run: Interpreter, type: ClassValue, name: string): Cl
     ?.methods.get(name);
 }
 
-export function findSetter(run: Interpreter, type: ClassValue, key: Literal): Closure | undefined {
-  return findMethod(run, type, SETTER + String(key));
+export function findSetter(run: Interpreter, owner: ObjectValue, key: string): Closure | undefined {
+  return owner.class ? findMethod(run, owner.class, SETTER + key) : owner.setters?.get(key);
 }
 
 export function isInstance(run: Interpreter, value: Single, type: Single): Guard {
@@ -216,6 +215,8 @@ export function isInstance(run: Interpreter, value: Single, type: Single): Guard
   }
   if (type.kind === "native")
     return type.recognises?.(value) ?? (value.kind !== "primitive" && run.chance());
+  if (value.kind === "object" && value.packageClasses && type.kind === "unknown")
+    return value.packageClasses.includes(importedName(type));
   if (value.kind !== "object" || !value.class)
     return value.kind === "native" && type.kind === "unknown" && run.chance();
   return type.kind === "class"

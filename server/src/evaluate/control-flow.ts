@@ -165,6 +165,15 @@ export class ControlFlow {
       this.under((this.handler.failure ??= this.chance()), () => this.throw());
   }
 
+  /** Runs `body` where no enclosing `catch` learns of its failures. */
+  unwatched<T>(body: () => T): T {
+    const { handler } = this;
+    this.handler = undefined;
+    const result = body();
+    this.handler = handler;
+    return result;
+  }
+
   /** Runs `body`, then `recover` wherever it threw. */
   attempt(body: () => Value, recover: (error: Value) => Value, trustsData = false): Value {
     const outer = this.handler;

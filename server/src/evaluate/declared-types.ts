@@ -2,6 +2,7 @@ import ts from "typescript";
 import { injectedInstance } from "./classes";
 import { type Interpreter, isPending } from "./interpreter";
 import { choose } from "./choice";
+import { declaredType } from "./jsdoc";
 import { loadModule } from "./modules";
 import { subclassesOf } from "./references";
 import { type Scope, TYPE_PREFIX } from "./scope";
@@ -16,7 +17,7 @@ import {
 import { excerpt, hasModifier, sourceOf } from "./syntax";
 import { readType, TypeDeclaration } from "./type-reader";
 import { shapeOfUnknown } from "./unknowns";
-import { type Cause, type ClassValue, type Unknown, type Value } from "./values";
+import type { Cause, ClassValue, Unknown, Value } from "./values";
 
 type Typed =
   | ts.ParameterDeclaration
@@ -56,7 +57,8 @@ export function withType(
 
 /** What stands for a parameter or a field that no visible code sets: its class, or an unknown. */
 export function valueOfType(run: Interpreter, declaration: Typed, scope: Scope): Value {
-  const { type, name } = declaration;
+  const { name } = declaration;
+  const type = declaredType(declaration);
   const text = name ? excerpt(name) : "…";
   const cause: Cause = {
     kind: "parameter",
@@ -68,7 +70,11 @@ export function valueOfType(run: Interpreter, declaration: Typed, scope: Scope):
     ? (): Shape => ({ kind: "function", result: declared })
     : declared;
   const unknown: Unknown = run.unknown(cause, shape, text);
-  if (!type || !(ts.isTypeReferenceNode(type) || ts.isUnionTypeNode(type))) return unknown;
+  if (
+    !type ||
+    !(ts.isTypeReferenceNode(type) || ts.isImportTypeNode(type) || ts.isUnionTypeNode(type))
+  )
+    return unknown;
   return run.lazy(() => instanceOfShape(run, shape()) ?? unknown, true);
 }
 

@@ -11,7 +11,7 @@ import { withType } from "./declared-types";
 import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
 import { evaluateItems, evaluateObject } from "./literals";
-import { inserted, itemsOf, newList } from "./lists";
+import { inserted, itemsOf, newList, returnedBy } from "./lists";
 import { getMember } from "./members";
 import {
   applyOperator,
@@ -32,7 +32,7 @@ import {
   UNDEFINED,
   type Value,
 } from "./values";
-import { readShared } from "./volatility";
+import { readExported, readShared } from "./volatility";
 
 export function evaluate(run: Interpreter, node: ts.Expression, scope: Scope): Value {
   run.step();
@@ -57,10 +57,10 @@ export function makeClosure(
 export function readVariable(run: Interpreter, node: ts.Identifier, scope: Scope): Value {
   const binding = scope.find(node.text);
   if (!binding) return globalValue(run, node.text, node);
-  const mayChange = !binding.constant || binding.value.kind === "list";
-  return mayChange && run.isShared(binding.birth)
-    ? readShared(run, binding.value, node.text, node)
-    : binding.value;
+  const { value, constant, birth } = binding;
+  if (value.kind === "lazy" && value.variable) return readExported(run, value.variable, node);
+  const mayChange = !constant || value.kind === "list" || value.kind === "object";
+  return mayChange && run.isShared(birth) ? readShared(run, value, node.text, node) : value;
 }
 
 /** `a && b`, `a || b` and `a ?? b`. */
@@ -259,19 +259,20 @@ function evaluateYield(
   run: Interpreter,
   { expression, asteriskToken }: ts.YieldExpression,
   scope: Scope,
-): void {
+): Value {
   const value = expression ? evaluate(run, expression, scope) : UNDEFINED;
   const list = scope.find(YIELDED)?.value;
-  if (list?.kind !== "list") return;
-  list.items = [
-    ...list.items,
-    ...inserted(run, list, asteriskToken ? itemsOf(run, value) : [certain(value)]),
-  ];
+  if (list?.kind === "list")
+    list.items = [
+      ...list.items,
+      ...inserted(run, list, asteriskToken ? itemsOf(run, value) : [certain(value)]),
+    ];
+  return asteriskToken ? returnedBy(run, value) : run.unknown();
 }
 
 /** Regular expressions, JSX and the like. */
 function evaluateOpaque(run: Interpreter, node: ts.Expression, scope: Scope): Value {
-  if (ts.isYieldExpression(node)) evaluateYield(run, node, scope);
+  if (ts.isYieldExpression(node)) return evaluateYield(run, node, scope);
   if (ts.isRegularExpressionLiteral(node)) return new RegularExpression(node.text);
   return run.unknown({ kind: "data", reason: `\`${excerpt(node)}\` is not followed`, node });
 }

@@ -1,6 +1,7 @@
 import { and, anyOf, type Guard, or, satisfiable, tested } from "../model/guard";
 import { type Carried, forgetCounters } from "./carried";
 import { either, firstOf, identityOf } from "./choice";
+import { unknownIndex } from "./indices";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
@@ -137,7 +138,7 @@ function forAllTurns(
   carried: readonly Carried[],
 ): void {
   const repeat = (twice: Guard): void =>
-    run.repeat(twice, () => body(item, likeIt(run.unknown(), { distinct: true })));
+    run.repeat(twice, () => body(item, unknownIndex(run, twice)));
   if (carried.length === 0) return repeat(item.twice);
   const turn = (): void => body({ ...item, value: anotherItem(run, item.value) }, run.unknown());
   const before = carried.map(({ binding: { value } }) =>
@@ -332,4 +333,9 @@ function itemsOfSingle(run: Interpreter, value: Single): Item[] {
 
 export function anyPresent(run: Interpreter, items: readonly Item[]): Guard {
   return anyOf(items.map((item) => somePresent(run, item)));
+}
+
+/** What a generator returns at its end. Any other value is its own result. */
+export function returnedBy(run: Interpreter, value: Value): Value {
+  return run.each(value, (single) => (single.kind === "list" && single.returned) || single);
 }

@@ -16,7 +16,11 @@ export function evaluateObject(
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) {
       spreadInto(run, object, evaluate(run, property.expression, scope), property);
-    } else if (!ts.isSetAccessor(property)) {
+    } else if (ts.isSetAccessor(property)) {
+      const name = run.single(propertyKey(run, property.name, scope));
+      if (name?.kind === "primitive")
+        (object.setters ??= new Map()).set(String(name.value), makeClosure(run, property, scope));
+    } else {
       const { name } = property;
       if (isFunctionNode(property)) run.made.set(node, object);
       const entry = entryOf(run, property, scope);

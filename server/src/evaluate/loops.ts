@@ -4,13 +4,15 @@ import { assign, declare } from "./assignments";
 import { entriesOf } from "./builtins/objects";
 import { carriedBy, forgetCounters } from "./carried";
 import { evaluate } from "./expressions";
+import { unknownIndex } from "./indices";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { drawnAnew, forEachItem, itemsOf } from "./lists";
 import { truthiness } from "./operators";
 import { type Binding, Scope } from "./scope";
+import { changesSomething } from "./searches";
 import { breakable, declareVariables, execute, type Flow, type JumpTarget } from "./statements";
-import { changedBy, walk } from "./syntax";
+import { changedBy, excerpt, unwrap, walk } from "./syntax";
 import type { Option, Single } from "./values";
 
 /** Turns of `while (true)` that are followed once run-time data decides when it ends. */
@@ -95,15 +97,7 @@ function repeatWhile(
       target.broken = or(target.broken, and(run.path, not(goesOn)));
       run.path = and(run.path, goesOn);
     } else if (!run.must(goesOn) || uncertain >= LIMITS.uncertainTurns)
-      return repeatRest(
-        run,
-        goesOn,
-        [
-          ...scope.bindings.values(),
-          ...carriedBy(node.statement, outer).map(({ binding }) => binding),
-        ],
-        advance,
-      );
+      return repeatRest(run, node, goesOn, scope, advance);
     const before = run.path;
     advance();
     if (run.path !== before) uncertain++;
@@ -130,16 +124,71 @@ function comparesConstants(run: Interpreter, condition: ts.Expression, scope: Sc
 
 function repeatRest(
   run: Interpreter,
+  node: ts.IterationStatement,
   goesOn: Guard,
-  counters: Binding[],
+  scope: Scope,
   advance: () => void,
 ): void {
-  run.under(goesOn, () =>
-    run.repeat(and(goesOn, run.chance()), () => {
-      forgetCounters(run, counters);
+  const carried = carriedBy(node.statement, scope.parent ?? scope).map(({ binding }) => binding);
+  const counter = counterOf(run, node, scope);
+  run.under(goesOn, () => {
+    const twice = and(goesOn, counter ? holdsAfterTurn(run, counter.loop, scope) : run.chance());
+    if (!run.can(twice)) return advance();
+    run.repeat(twice, () => {
+      forgetCounters(run, [...scope.bindings.values(), ...carried]);
+      if (counter) counter.binding.value = unknownIndex(run, twice);
       advance();
-    }),
-  );
+    });
+  });
+}
+
+type CountingLoop = ts.ForStatement & { condition: ts.Expression; incrementor: ts.Expression };
+
+/** The `i` of a loop that counts up from a whole number to an end that its body leaves alone. */
+function counterOf(
+  run: Interpreter,
+  loop: ts.IterationStatement,
+  scope: Scope,
+): { loop: CountingLoop; binding: Binding } | undefined {
+  if (!isCounting(loop)) return undefined;
+  const binding = scope.bindings.get(rootName(changedBy(loop.incrementor)) ?? "");
+  const start = binding && run.single(binding.value);
+  const isWhole =
+    start?.kind === "primitive" && Number.isInteger(start.value) && Number(start.value) >= 0;
+  return binding && isWhole ? { loop, binding } : undefined;
+}
+
+function isCounting(loop: ts.IterationStatement): loop is CountingLoop {
+  if (!ts.isForStatement(loop) || !loop.condition || !loop.incrementor) return false;
+  if (
+    !/^(\+\+\w+|\w+\+\+|\w+ \+= \d+)$/.test(excerpt(loop.incrementor)) ||
+    changesSomething(loop.condition)
+  )
+    return false;
+  const changed = new Set<string | undefined>();
+  walk(loop.statement, (part) => changed.add(rootName(changedBy(part))));
+  let isSteady = true;
+  walk(loop.condition, (part) => {
+    if (ts.isCallExpression(part)) isSteady &&= rootName(part.expression) === "Math";
+    if (ts.isIdentifier(part)) isSteady &&= !changed.has(part.text);
+  });
+  return isSteady;
+}
+
+function rootName(target: ts.Expression | undefined): string | undefined {
+  const bare = target && unwrap(target);
+  if (!bare || ts.isIdentifier(bare)) return bare?.text;
+  return ts.isPropertyAccessExpression(bare) ? rootName(bare.expression) : undefined;
+}
+
+function holdsAfterTurn(
+  run: Interpreter,
+  { condition, incrementor }: CountingLoop,
+  scope: Scope,
+): Guard {
+  const next = nextTurnScope(run, scope);
+  evaluate(run, incrementor, next);
+  return truthiness(run, evaluate(run, condition, next));
 }
 
 /** Each turn has its own `let` variables, so that closures made in it keep their values. */

@@ -68,6 +68,9 @@ export function setMember(
   run.each(owner, (target) => {
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
+    const inner = (target.kind === "object" && target.base) || target;
+    if (inner.kind === "native" && name?.kind === "primitive")
+      inner.assign?.(String(name.value), entry.value, run, entry.expression ?? assignment);
     const object =
       target.kind === "class" || target.kind === "closure"
         ? staticsOf(run, target)
@@ -75,8 +78,7 @@ export function setMember(
           ? (target.assigned ??= newObject(run))
           : target;
     if (object.kind !== "object") return UNDEFINED;
-    const setter =
-      object.class && name?.kind === "primitive" && findSetter(run, object.class, name.value);
+    const setter = name?.kind === "primitive" && findSetter(run, object, String(name.value));
     if (setter)
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
@@ -203,14 +205,20 @@ function objectMember(
 }
 
 function openMember(run: Interpreter, owner: ObjectValue, key: string): Value {
-  const options = owner.open
-    .filter(({ without }) => !without?.includes(key))
-    .map(({ when, source, value }) =>
-      value
-        ? { when: and(when, namesKey(source, key)), value }
-        : { when, value: unknownMember(source, key) },
-    );
-  return firstOf(options.toReversed(), isFilledElsewhere(run, owner) ? run.unknown() : UNDEFINED);
+  const parts = owner.open.filter(({ without }) => !without?.includes(key));
+  const exported = parts.flatMap(({ when, exported: find }) => {
+    const value = find?.(key);
+    return value ? { when, value } : [];
+  });
+  const options = parts.map(({ when, source, value }) =>
+    value
+      ? { when: and(when, namesKey(source, key)), value }
+      : { when, value: unknownMember(source, key) },
+  );
+  return firstOf(
+    [...options, ...exported].toReversed(),
+    isFilledElsewhere(run, owner) ? run.unknown() : UNDEFINED,
+  );
 }
 
 /** A shared object that starts empty is there to be filled, perhaps by code that is not followed. */

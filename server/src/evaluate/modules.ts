@@ -1,18 +1,23 @@
 import ts from "typescript";
 import { promiseMember } from "./builtins/promises";
+import { declareType } from "./declared-types";
 import type { Interpreter } from "./interpreter";
+import { typedefsIn } from "./jsdoc";
 import { getMember } from "./members";
 import { builtin } from "./natives";
 import { newObject, objectOf, ownValue, putEntry } from "./objects";
 import { evaluate } from "./expressions";
+import { registrantsOf } from "./registries";
 import { Scope, TYPE_PREFIX } from "./scope";
 import { execute, hoist } from "./statements";
-import { isStatement, sourceOf } from "./syntax";
+import { isStatement, sourceOf, syntaxErrorIn } from "./syntax";
 import { type ImportedName, linksOf } from "./module-links";
 import {
+  ALWAYS_THERE,
   argument,
   type Call,
   type Cause,
+  type Lazy,
   Native,
   type ObjectValue,
   primitive,
@@ -20,6 +25,7 @@ import {
   type Value,
 } from "./values";
 import { hoistVars } from "./vars";
+import { readExported } from "./volatility";
 
 export interface Module {
   readonly source: ts.SourceFile;
@@ -32,7 +38,7 @@ export interface Module {
 export function loadModule(run: Interpreter, source: ts.SourceFile): Module {
   const known = run.modules.get(source.fileName);
   if (known) return known;
-  const scope = new Scope("module", undefined, { serial: 0, path: true });
+  const scope = new Scope("module", undefined, ALWAYS_THERE);
   const exports = { ...newObject(run), birth: scope.birth };
   const commonJs = { ...objectOf(run, { exports }), birth: scope.birth };
   const module: Module = { source, scope, commonJs };
@@ -43,6 +49,7 @@ export function loadModule(run: Interpreter, source: ts.SourceFile): Module {
   scope.declare("require", builtin(importModule));
   hoistVars(source.statements, scope);
   hoist(run, source.statements, scope);
+  for (const alias of typedefsIn(source)) declareType(run, alias, scope);
   for (const link of linksOf(source).effects) loadLinked(run, link);
   for (const statement of source.statements) {
     if (ts.isImportDeclaration(statement) || ts.isFunctionDeclaration(statement)) continue;
@@ -57,6 +64,7 @@ export function loadModule(run: Interpreter, source: ts.SourceFile): Module {
       return UNDEFINED;
     });
   }
+  for (const user of registrantsOf(run, source)) loadModule(run, user);
   return module;
 }
 
@@ -88,7 +96,7 @@ export function exportOf(
   const { prefix, bare } = splitName(name);
   const { exports, stars, effects } = linksOf(source);
   const link = exports.get(bare);
-  if (typeof link === "string") return loadModule(run, source).scope.find(prefix + link)?.value;
+  if (typeof link === "string") return ownExport(run, source, prefix + link);
   for (const effectful of effects) loadLinked(run, effectful);
   if (link) return resolveImport(run, { ...link, name: prefix + link.name }, seen);
   for (const star of bare === "default" ? [] : mayExport(run, stars, bare)) {
@@ -100,9 +108,16 @@ export function exportOf(
   const object = run.single(assigned);
   if (bare === "default" && (object?.kind !== "object" || !object.properties.has(bare)))
     return assigned;
-  return object?.kind === "object" && !object.properties.has(bare)
+  return object?.kind === "object" && !object.properties.has(bare) && object.open.length === 0
     ? undefined
     : getMember(run, assigned, bare);
+}
+
+function ownExport(run: Interpreter, home: ts.SourceFile, name: string): Value | undefined {
+  const binding = loadModule(run, home).scope.find(name);
+  if (!binding || binding.constant) return binding?.value;
+  const variable = { binding, name, home };
+  return { kind: "lazy", compute: undefined, result: binding.value, foreign: true, variable };
 }
 
 /** `import * as name`, and a package as `require` gives it. */
@@ -113,7 +128,8 @@ class Namespace extends Native {
 
   override member(name: string, run: Interpreter): Value {
     if (name === "__esModule") return primitive(true);
-    return promiseMember(this, name) ?? imported(run, { ...this.link, name });
+    const link = { ...this.link, name };
+    return promiseMember(this, name) ?? imported(run, link, () => isLeftOut(run, link, new Set()));
   }
 
   override own(run: Interpreter): ObjectValue {
@@ -124,6 +140,7 @@ class Namespace extends Native {
         when: true,
         source: run.unknown(causeOf(this.link, source?.problem)),
         node: this.link.node,
+        exported: (name) => resolveImport(run, { ...this.link, name }, new Set(), true),
       });
       return object;
     }
@@ -153,6 +170,28 @@ function exportedNames(
   );
 }
 
+/** Whether all of the module's exports are visible, and none has the name. */
+function isLeftOut(run: Interpreter, link: ImportedName, seen: Set<ts.SourceFile>): boolean {
+  const source = locate(run, link);
+  if (!source || "problem" in source || link.name.startsWith(TYPE_PREFIX)) return false;
+  if (seen.has(source)) return true;
+  seen.add(source);
+  const { exports, stars } = linksOf(source);
+  return (
+    exports.size + stars.length > 0 &&
+    !exports.has(link.name) &&
+    !source.statements.some(syntaxErrorIn) &&
+    stars.every((star) => isLeftOut(run, { ...star, name: link.name }, seen))
+  );
+}
+
+/** The names behind `import("…")` in a type. */
+export function scopeOfImport(run: Interpreter, specifier: string, node: ts.Node): Scope {
+  const scope = new Scope("module", undefined, ALWAYS_THERE);
+  scope.imported = (name) => resolveImport(run, { specifier, name, node }, new Set(), true);
+  return scope;
+}
+
 function loadLinked(run: Interpreter, link: ImportedName): void {
   const source = locate(run, link);
   if (source && !("problem" in source)) loadModule(run, source);
@@ -167,17 +206,20 @@ function importedValue(run: Interpreter, source: ts.SourceFile, name: string): V
     : imported(run, link);
 }
 
-function imported(run: Interpreter, link: ImportedName): Value {
+function imported(run: Interpreter, link: ImportedName, isUndefined?: () => boolean): Value {
   const fromLibrary = run.library.exported(link.specifier, link.name, sourceOf(link.node).fileName);
   if (fromLibrary) return fromLibrary;
   const missing = (): Value => {
+    if (isUndefined?.()) return UNDEFINED;
     const reason = `\`${link.specifier}\` has no export \`${link.name}\``;
     return run.unknown({ kind: "missing", reason, node: link.node });
   };
-  return run.lazy(
-    () => run.begin("build", () => resolveImport(run, link, new Set()) ?? missing()),
-    true,
-  );
+  const lazy: Lazy = run.lazy(() => {
+    const value = run.begin("build", () => resolveImport(run, link, new Set()) ?? missing());
+    lazy.variable = value.kind === "lazy" ? value.variable : undefined;
+    return lazy.variable ? readExported(run, lazy.variable, link.node) : value;
+  }, true);
+  return lazy;
 }
 
 /** With `ifCertain`, a package that is not known to have the name gives nothing. */

@@ -8,6 +8,7 @@ import { isNullishShape, alternativesOf, presentAlternatives } from "./shape";
 import {
   type Entry,
   type ObjectValue,
+  type OpenPart,
   type Single,
   UNDEFINED,
   type Unknown,
@@ -87,9 +88,9 @@ export function spreadInto(
       const copies = narrow(entries, holds).map((entry) => copied(run, entry, object, via));
       incoming.set(key, mergeEntries(incoming.get(key) ?? [], copies));
     }
-    for (const part of object.open) {
+    for (const part of openPartsOf(run, object)) {
       const open = { ...part, when: and(holds, part.when) };
-      if (!part.value) letOverride(run, target, part.source, open.when);
+      if (!part.value && !part.exported) letOverride(run, target, part.source, open.when);
       target.open.push(open);
     }
   }
@@ -100,6 +101,16 @@ export function spreadInto(
     if (entries.length === 1) putEntry(target, key, only);
     else target.properties.set(key, [...narrow(earlier, not(presence(entries))), ...entries]);
   }
+}
+
+/** The keys of the object that are not known. */
+export function openPartsOf(
+  run: Interpreter,
+  { open, filledElsewhere }: ObjectValue,
+): readonly OpenPart[] {
+  return filledElsewhere
+    ? [...open, { when: true, source: run.unknown(filledElsewhere), node: filledElsewhere.node }]
+    : open;
 }
 
 /** A copy holds what a getter gives, and no getter. */

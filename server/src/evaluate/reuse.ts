@@ -6,6 +6,7 @@ import { shapeOfUnknown } from "./unknowns";
 import {
   type Closure,
   type Entry,
+  type Native,
   type OpenPart,
   primitive,
   UNDEFINED,
@@ -16,7 +17,7 @@ import {
 interface EarlierCall {
   readonly args: readonly Value[];
   readonly activity: Activity;
-  readonly result: Value;
+  readonly result: Native;
 }
 
 type Part = Entry | OpenPart;
@@ -41,7 +42,10 @@ export function reusing(
     return perform();
   const calls = earlierCalls(closure);
   const alike = calls.find(
-    (earlier) => earlier.activity !== activity && areAllAlike(run, earlier.args, args, 0),
+    (earlier) =>
+      earlier.activity !== activity &&
+      earlier.result.isFinished === true &&
+      areAllAlike(run, earlier.args, args, 0),
   );
   if (alike) return alike.result;
   const result = perform();

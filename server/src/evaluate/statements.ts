@@ -16,8 +16,13 @@ import { hoistVars } from "./vars";
 
 /** Where the statements of one function can jump to. */
 export interface Flow {
-  readonly returns: Option[];
+  readonly returns: Exit[];
   readonly targets: JumpTarget[];
+}
+
+export interface Exit extends Option {
+  /** It leaves a loop of unknown length, or is made in one. */
+  readonly isInLoop?: boolean;
 }
 
 export interface JumpTarget {
@@ -31,7 +36,7 @@ export function executeBody(
   run: Interpreter,
   statements: readonly ts.Statement[],
   scope: Scope,
-): Option[] {
+): Exit[] {
   const flow: Flow = { returns: [], targets: [] };
   hoistVars(statements, scope);
   executeAll(run, statements, scope, flow);
@@ -138,7 +143,8 @@ function dispatch(run: Interpreter, node: ts.Statement, scope: Scope, flow: Flow
 
 function executeReturn(run: Interpreter, node: ts.ReturnStatement, scope: Scope, flow: Flow): void {
   const value = node.expression ? evaluateReturned(run, node.expression, scope) : UNDEFINED;
-  if (run.path !== false) flow.returns.push({ when: run.path, value });
+  if (run.path !== false)
+    flow.returns.push({ when: run.path, value, isInLoop: run.repetition !== undefined });
   run.path = false;
 }
 

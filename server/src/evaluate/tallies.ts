@@ -57,8 +57,7 @@ function tallyBy(
   if (known && (known.of === when || known.occurs.when === when)) return known;
   const possible = forAnyItem(when);
   const named = name(given(when, possible));
-  const base = named ?? run.unknown().term;
-  const term = derivedTerm({ base, operation: ".length", others: [], key: "length" });
+  const term = lengthTerm(named ?? run.unknown().term);
   const above = (value: number): Guard => tested(term, { kind: "above", value });
   const many = and(forAnyItem(twice), above(1));
   const tally = {
@@ -71,6 +70,17 @@ function tallyBy(
   for (const key of [twice, tally.occurs.twice])
     if (typeof key !== "boolean") tallies.set(key, tally);
   return tally;
+}
+
+/** Where any item passes the test that the evaluated one does, if other tasks can ask the same. */
+export function whereSomePasses(when: Guard): Guard | undefined {
+  const possible = forAnyItem(when);
+  const passing = passingItems(given(when, possible), "…");
+  return passing && and(possible, tested(lengthTerm(passing), { kind: "above", value: 0 }));
+}
+
+function lengthTerm(base: Symbolic): Symbolic {
+  return derivedTerm({ base, operation: ".length", others: [], key: "length" });
 }
 
 /** When the item, or any other that it stands for, is there. */

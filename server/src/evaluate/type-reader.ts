@@ -2,6 +2,7 @@ import ts from "typescript";
 import { evaluate } from "./expressions";
 import type { Interpreter } from "./interpreter";
 import { getMember } from "./members";
+import { scopeOfImport } from "./modules";
 import { ownValue } from "./objects";
 import { Scope, TYPE_PREFIX } from "./scope";
 import {
@@ -64,6 +65,7 @@ export function readType(run: Interpreter, node: ts.TypeNode, scope: Scope): Sha
   const later = (inner: ts.TypeNode): LazyShape => lazyShape(() => read(inner));
   if (ts.isTypeReferenceNode(node))
     return readReference(run, node.typeName, node.typeArguments?.map(later) ?? [], scope);
+  if (ts.isImportTypeNode(node)) return readImport(run, node, node.typeArguments?.map(later) ?? []);
   if (ts.isUnionTypeNode(node)) return unionOf(node.types.map(read));
   if (ts.isIntersectionTypeNode(node)) return intersect(node.types.map(read));
   if (ts.isArrayTypeNode(node)) return { kind: "list", item: later(node.elementType) };
@@ -153,6 +155,8 @@ function readReference(
   if (declared instanceof TypeDeclaration) return declared.read(args);
   const utility = readUtility(text, args[0] ?? anyShape, args[1] ?? anyShape);
   if (utility) return utility;
+  // In a comment, `Object` stands for anything.
+  if (text === "Object") return ANY;
   const value = valueNamed(run, name, scope);
   const single = value && run.single(value);
   if (single?.kind === "class") return { kind: "instance", class: single };
@@ -166,6 +170,16 @@ function readReference(
   }
   // One or two letters are a type parameter, which could be anything.
   return text.length > 2 && text !== "const" ? { kind: "named", name: text } : ANY;
+}
+
+function readImport(run: Interpreter, node: ts.ImportTypeNode, args: readonly LazyShape[]): Shape {
+  const { argument, qualifier, isTypeOf } = node;
+  if (!qualifier || !ts.isLiteralTypeNode(argument) || !ts.isStringLiteral(argument.literal))
+    return ANY;
+  const scope = scopeOfImport(run, argument.literal.text, node);
+  return isTypeOf
+    ? shapeOfValue(run, valueNamed(run, qualifier, scope))
+    : readReference(run, qualifier, args, scope);
 }
 
 function readUtility(name: string, first: LazyShape, second: LazyShape): Shape | undefined {

@@ -116,3 +116,8 @@ export function derivedTerm(derivation: Derivation): Symbolic {
   (base.derived ??= new Map()).set(key, term);
   return term;
 }
+
+/** What a package calls it, whether it is imported by name or read from the namespace. */
+export function importedName({ term }: Unknown): string {
+  return term.derivation?.key ?? term.text;
+}

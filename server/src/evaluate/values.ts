@@ -2,7 +2,7 @@ import type ts from "typescript";
 import type { Guard } from "../model/guard";
 import type { Literal, Term } from "../model/term";
 import type { Interpreter } from "./interpreter";
-import type { Scope } from "./scope";
+import type { Binding, Scope } from "./scope";
 import type { LazyShape } from "./shape";
 
 /** What an expression can be. */
@@ -44,6 +44,8 @@ export interface Symbolic extends Term {
   readonly perItem?: boolean | undefined;
   /** An item of a set, or a key of an object: no two items are equal. */
   readonly distinct?: boolean | undefined;
+  /** Set for an index: when its own loop takes two turns. */
+  readonly turnsTwice?: Guard | undefined;
   /** The list of unknown length whose items it stands for. */
   readonly itemOf?: Symbolic | undefined;
   /** The operation that it is the result of. */
@@ -92,6 +94,12 @@ export interface ObjectValue {
   readonly class?: ClassValue;
   /** Set for an instance of a plain function. */
   readonly prototype?: Value;
+  /** The setters of an object literal. */
+  setters?: Map<string, Closure>;
+  /** The classes of packages that it is an instance of, by name. */
+  packageClasses?: readonly string[];
+  /** Why it may have keys that the evaluation has not seen put there. */
+  filledElsewhere?: Cause;
   /** What `super()` made, when the class extends something that is not the project's. */
   base?: Value;
   /** The expression by which it was first returned. */
@@ -129,6 +137,8 @@ export interface OpenPart {
   /** Set when `source` is one computed key, whose value this is, and not a spread object. */
   readonly value?: Value;
   readonly without?: readonly string[];
+  /** Set when `source` is a package, some of whose exports are known. */
+  readonly exported?: (name: string) => Value | undefined;
 }
 
 export interface ListValue {
@@ -187,6 +197,8 @@ export abstract class Native {
   /** What the code has put in the place of its members. */
   declare assigned?: ObjectValue;
   member?(key: string, run: Interpreter, node: ts.Node | undefined): Value | undefined;
+  /** `this[key] = value`, for one whose fields decide what it does. */
+  assign?(key: string, value: Value, run: Interpreter, node: ts.Node): void;
   /** Its own keys, for a spread. */
   own?(run: Interpreter): ObjectValue;
   call?(call: Call): Value;
@@ -230,13 +242,24 @@ export interface Lazy {
   result?: Value;
   /** It comes from another module, so nothing that a task made is in it. */
   readonly foreign: boolean;
+  /** Set once an import turns out to be a variable that its own module can assign. */
+  variable?: ExportedVariable | undefined;
   /** It is the result of a call that was put off. */
   readonly isCall?: boolean;
+}
+
+export interface ExportedVariable {
+  readonly binding: Binding;
+  readonly name: string;
+  readonly home: ts.SourceFile;
 }
 
 export function primitive(value: Literal, origin?: ts.Node): Primitive {
   return { kind: "primitive", value, origin };
 }
+
+/** The birth of what is older than all code that runs. */
+export const ALWAYS_THERE: Birth = { serial: 0, path: true };
 
 export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
 

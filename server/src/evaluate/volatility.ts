@@ -4,7 +4,7 @@ import { isReturned } from "./allowance";
 import type { Interpreter } from "./interpreter";
 import { changedBy, excerpt, isFunctionNode, lastName, sourceOf, unwrap, walk } from "./syntax";
 import { either } from "./choice";
-import { isNullish, type ObjectValue, type Value } from "./values";
+import { type ExportedVariable, isNullish, type ObjectValue, type Value } from "./values";
 
 /**
  * What a task sees in a variable or property that outlives it. Where some function changes that
@@ -16,10 +16,12 @@ export function readShared(
   name: string,
   node: ts.Node | undefined,
   owner?: ObjectValue,
+  home?: ts.SourceFile,
 ): Value {
   const held = value.kind === "lazy" ? value.result : value;
+  if (node && held?.kind === "object") noteFillings(run, held, name, node);
   if (!node || (held?.kind !== "primitive" && held?.kind !== "list")) return value;
-  const changes = (changesIn(sourceOf(node)).get(name) ?? []).filter(
+  const changes = (changesIn(home ?? sourceOf(node)).get(name) ?? []).filter(
     (change) => !run.configured.has(change) && mayReach(change, owner),
   );
   const canCache = held.kind === "list" ? held.collection === "map" : isNullish(held);
@@ -34,9 +36,36 @@ export function readShared(
   return isNullish(held) ? either(run.chance(), held, changed) : changed;
 }
 
+/** An imported variable is the exporting module's own, as it is now. */
+export function readExported(
+  run: Interpreter,
+  { binding, name, home }: ExportedVariable,
+  node: ts.Node,
+): Value {
+  return run.isShared(binding.birth)
+    ? readShared(run, binding.value, name, node, undefined, home)
+    : binding.value;
+}
+
+/** A call that only fills a shared object is put off for ever, so its keys are not all seen. */
+function noteFillings(run: Interpreter, object: ObjectValue, name: string, read: ts.Node): void {
+  if (object.class || object.filledElsewhere) return;
+  const isUnseen = ({ change, key }: Filling): boolean =>
+    !run.configured.has(change) &&
+    (key === undefined || !object.properties.has(key)) &&
+    ts.findAncestor(change, isFunctionNode) !== ts.findAncestor(read, isFunctionNode);
+  if (fillingsIn(sourceOf(read)).get(name)?.some(isUnseen))
+    object.filledElsewhere = {
+      kind: "data",
+      reason: `\`${name}\` is filled while the program runs`,
+      node: read,
+    };
+}
+
 /** An assignment that stores what its caller gives while the graph is built is a setting, and stays. */
 export function noteAssignment(run: Interpreter, assignment: ts.BinaryExpression): void {
-  if (run.activity.taskSince === undefined && ts.isIdentifier(unwrap(assignment.right)))
+  if (run.activity.taskSince !== undefined) return;
+  if (ts.isIdentifier(unwrap(assignment.right)) || ts.isElementAccessExpression(assignment.left))
     run.configured.add(assignment);
 }
 
@@ -77,6 +106,37 @@ const changesIn = weakMemo((source: ts.SourceFile): ReadonlyMap<string, readonly
   });
   return changes;
 });
+
+interface Filling {
+  readonly change: ts.Node;
+  readonly object: ts.Expression;
+  readonly key?: string;
+}
+
+/** The places in functions that set keys of an object that outlives the function, by its last name. */
+const fillingsIn = weakMemo((source: ts.SourceFile): ReadonlyMap<string, readonly Filling[]> => {
+  const fillings = new Map<string, Filling[]>();
+  walk(source, (node) => {
+    const filling = fillingBy(node);
+    const name = filling && lastName(filling.object);
+    if (name === undefined || !filling || !outlivesFunction(filling.object)) return;
+    if (!fillings.get(name)?.push(filling)) fillings.set(name, [filling]);
+  });
+  return fillings;
+});
+
+function fillingBy(change: ts.Node): Filling | undefined {
+  if (ts.isCallExpression(change)) {
+    const [object] = change.arguments;
+    return object && lastName(change.expression) === "assign" ? { change, object } : undefined;
+  }
+  const target = ts.isBinaryExpression(change) && changedBy(change);
+  if (!target) return undefined;
+  if (ts.isElementAccessExpression(target)) return { change, object: target.expression };
+  return ts.isPropertyAccessExpression(target)
+    ? { change, object: target.expression, key: target.name.text }
+    : undefined;
+}
 
 /** Whether the target is changed inside a function, other than its own constructor or declarer. */
 function outlivesFunction(target: ts.Expression): boolean {

@@ -1,12 +1,14 @@
 import type ts from "typescript";
-import { booleanOf } from "../evaluate/choice";
+import { booleanOf, either } from "../evaluate/choice";
 import type { Interpreter } from "../evaluate/interpreter";
 import { newObject, putEntry } from "../evaluate/objects";
 import { Builtin, builtin, builtinClass } from "../evaluate/natives";
 import { presentAlternatives } from "../evaluate/shape";
 import { shapeOfUnknown } from "../evaluate/unknowns";
 import {
+  ALWAYS_THERE,
   argument,
+  type Birth,
   type Call,
   type EntrySource,
   Native,
@@ -21,6 +23,8 @@ import { isMessage } from "./state/field-type";
 
 export const PARENT = "__parent__";
 
+const PART_NAMES = ["update", "goto", "graph"] as const;
+
 export interface CommandParts {
   readonly node: ts.Node;
   readonly update?: Written | undefined;
@@ -33,19 +37,26 @@ export interface CommandParts {
 }
 
 export class Command extends Native {
-  constructor(readonly parts: CommandParts) {
+  constructor(
+    public parts: CommandParts,
+    private readonly birth: Birth = ALWAYS_THERE,
+  ) {
     super();
   }
 
+  override assign(key: string, value: Value, run: Interpreter, node: ts.Node): void {
+    if (!isPartName(key)) return;
+    const held = either(run.pathSince(this.birth), value, this.parts[key]?.value ?? UNDEFINED);
+    this.parts = { ...this.parts, [key]: { value: held, node } };
+  }
+
   override member(key: string): Value | undefined {
-    return key === "update" || key === "goto" || key === "graph"
-      ? (this.parts[key]?.value ?? UNDEFINED)
-      : undefined;
+    return isPartName(key) ? (this.parts[key]?.value ?? UNDEFINED) : undefined;
   }
 
   override own(run: Interpreter): ObjectValue {
     const copy = newObject(run);
-    for (const key of ["update", "goto", "graph"] as const) {
+    for (const key of PART_NAMES) {
       const part = this.parts[key];
       if (part)
         putEntry(copy, key, {
@@ -61,11 +72,18 @@ export class Command extends Native {
 
 export class Send extends Native {
   constructor(
-    readonly target: Written,
-    readonly payload: Value,
+    public target: Written,
+    public payload: Value,
     readonly node: ts.Node,
+    private readonly birth: Birth = ALWAYS_THERE,
   ) {
     super();
+  }
+
+  override assign(key: string, value: Value, run: Interpreter, node: ts.Node): void {
+    const when = run.pathSince(this.birth);
+    if (key === "node") this.target = { value: either(when, value, this.target.value), node };
+    if (key === "args") this.payload = either(when, value, this.payload);
   }
 
   override member(key: string): Value | undefined {
@@ -98,7 +116,10 @@ export function controlExport(name: string): Value | undefined {
       );
     case "Send":
       return recognising(
-        builtinClass((call) => new Send(writtenArgument(call, 0), argument(call, 1), call.node)),
+        builtinClass(
+          (call) =>
+            new Send(writtenArgument(call, 0), argument(call, 1), call.node, call.run.birth()),
+        ),
         Send,
       );
     case "Overwrite":
@@ -110,14 +131,19 @@ export function controlExport(name: string): Value | undefined {
   }
 }
 
+function isPartName(key: string): key is (typeof PART_NAMES)[number] {
+  return PART_NAMES.some((name) => name === key);
+}
+
 function makeCommand(call: Call): Value {
   const { run, node } = call;
   const given = writtenArgument(call, 0);
   return run.each(given.value, (value) => {
-    const [update, goto, graph] = ["update", "goto", "graph"].map((key) =>
-      option(run, { ...given, value }, key),
+    const [update, goto, graph] = PART_NAMES.map((key) => option(run, { ...given, value }, key));
+    return new Command(
+      { node, update, goto, graph: value.kind === "unknown" ? undefined : graph },
+      run.birth(),
     );
-    return new Command({ node, update, goto, graph: value.kind === "unknown" ? undefined : graph });
   });
 }
 

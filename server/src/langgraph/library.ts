@@ -33,6 +33,8 @@ const LANGGRAPH = /^@langchain\/langgraph(\/(web|channels|prebuilt|zod|dist\/.*)
 const LANGCHAIN = /^(langchain|@langchain\/core\/(tools|runnables)|langchain\/tools)$/;
 const AGENT_KITS = /^(deepagents(\/(node|browser))?|@langchain\/langgraph-(supervisor|swarm))$/;
 const ZOD = /^zod(\/(v3|v4|mini|v4-mini|v4\/mini))?$/;
+const REGISTRY =
+  /^(npm:\/?|https:\/\/(esm\.sh(\/v\d+)?|esm\.run|unpkg\.com|cdn\.skypack\.dev|cdn\.jsdelivr\.net\/npm)\/)/;
 const TRACING = /^langsmith(\/traceable)?$/;
 
 /** LangGraph and the packages around it, recognised by where they are imported from. */
@@ -61,7 +63,10 @@ function knows(specifier: string): boolean {
 
 /** Without the parts that Deno and CDNs add: `npm:@langchain/langgraph@^1/zod`. */
 function packageOf(specifier: string): string {
-  return specifier.replace(/^(npm:\/?|https:\/\/esm\.sh\/)/, "").replace(/(?<=.)@[^/]*/, "");
+  return specifier
+    .replace(REGISTRY, "")
+    .replace(/\/\+esm$|\?.*/, "")
+    .replace(/(?<=.)@[^/]*/, "");
 }
 
 function packageExport(reading: Reading, source: string, name: string): Value | undefined {

@@ -80,8 +80,16 @@ export class Resolver {
   }
 
   private readonly relativeIn = memo((folder: string) =>
-    memo((specifier: string) => this.lookUp(specifier, folder, {})),
+    memo(
+      (specifier: string) =>
+        this.lookUp(specifier, folder, {}) ?? this.inOtherRoots(specifier, folder),
+    ),
   );
+
+  private inOtherRoots(specifier: string, folder: string): string | undefined {
+    const config = this.tsconfigs.around(folder).find(({ options }) => options.rootDirs);
+    return config && this.lookUp(specifier, folder, config.options);
+  }
 
   private readonly scopeOf = memo((folder: string): Scope => {
     const configs = this.tsconfigs.around(folder);
@@ -162,6 +170,7 @@ export class Resolver {
       resolveJsonModule: true,
       baseUrl: given.baseUrl,
       paths: given.paths,
+      rootDirs: given.rootDirs,
       pathsBasePath: given["pathsBasePath"],
       customConditions: [
         ...(given.customConditions ?? []),

@@ -13,13 +13,13 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
-import { someOf } from "./array-slices";
+import { sliced, someOf } from "./array-slices";
 
 export function insert(list: ListValue, call: Call, position: number): Value {
   const { run } = call;
   if (list.items.length > LIMITS.size) return run.giveUp("the length of a list", call.node);
   list.items = list.items.toSpliced(position, 0, ...inserted(run, list, itemsGiven(call)));
-  return run.unknown();
+  return { ...run.unknown(), isTruthy: itemsGiven(call).some(({ when }) => when === true) };
 }
 
 /** Where the list or the place is in doubt, any item may be the one that goes. */
@@ -46,10 +46,18 @@ export function splice(list: ListValue, call: Call): Value {
   const counted = atIndex({ ...call, args: call.args.slice(1) }, (index) => index);
   return run.each(argument(call, 0), (place) => {
     const start = atIndex({ ...call, args: [place] }, (index) => index);
+    if (call.args.length === 1 && start !== undefined && start >= 0)
+      return truncate(run, list, start);
     const taken = takeOut(list, call, start, counted ?? Infinity);
     insert(list, { ...call, items: itemsGiven(call).slice(2) }, start ?? list.items.length);
     return newList(run, taken);
   });
+}
+
+function truncate(run: Interpreter, list: ListValue, length: number): Value {
+  const rest = newList(run, sliced(run, list.items, length, undefined));
+  replaceItems(run, list, sliced(run, list.items, 0, length));
+  return rest;
 }
 
 /** Gives the list these items where the running statement is reached. */

@@ -2,7 +2,7 @@ import { and } from "../../model/guard";
 import { identityOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import { anyItem, anyPresent, exactValues, itemAt, narrowItems, newList } from "../lists";
-import { applyOperator } from "../operators";
+import { applyOperator, nullishness, truthiness } from "../operators";
 import { itemsBetween } from "../positions";
 import { unknownMember } from "../unknowns";
 import {
@@ -41,6 +41,10 @@ export function sliceBetween(
 
 /** Whether a slice between these bounds has one item at most. */
 export function takesOne(run: Interpreter, from: Value, to: Value): boolean {
+  const isBeyond = (operator: string, bound: number): boolean =>
+    run.can(truthiness(run, applyOperator(run, operator, to, primitive(bound))));
+  if (identityOf(from) === 0 && run.force(to).kind === "choice")
+    return !isBeyond(">", 1) && !isBeyond("<", 0) && !run.can(nullishness(run, to));
   const [next, end] = [run.single(applyOperator(run, "+", from, primitive(1))), run.single(to)];
   if (!next || !end) return false;
   return identityOf(next) === identityOf(end) || (identityOf(next) === 0 && end === UNDEFINED);

@@ -1,7 +1,6 @@
 import { and, type Guard, not, or, tested } from "../../model/guard";
 
-import { callBack, callMethod, callValue } from "../calls";
-import { carriedBy } from "../carried";
+import { callBack, callMethod } from "../calls";
 import { booleanOf, either, firstOf } from "../choice";
 import type { Interpreter } from "../interpreter";
 import { LIMITS } from "../limits";
@@ -23,8 +22,7 @@ import { objectOf, putEntry } from "../objects";
 import { applyOperator, equality, truthiness } from "../operators";
 import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
-import { argumentsOf, excerpt } from "../syntax";
-import { somePresent, tallyOf } from "../tallies";
+import { somePresent } from "../tallies";
 import { inOtherTurns } from "../turns";
 import { asPosition, derive, shapeOfUnknown } from "../unknowns";
 import {
@@ -43,6 +41,7 @@ import {
   type Value,
 } from "../values";
 import { afterManyTurns } from "../widening";
+import { filtered, forEach, mapItems, passing, searched } from "./array-callbacks";
 import {
   atIndex,
   insert,
@@ -65,17 +64,17 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   map: (list, call) => newList(call.run, mapItems(list, call)),
   flatMap: (list, call) => newList(call.run, flatten(call.run, mapItems(list, call))),
   flat,
-  filter: (list, call) => newList(call.run, passing(list, call)),
+  filter: (list, call) => newList(call.run, filtered(list, call)),
   forEach,
-  find: (list, call) => itemAt(call.run, passing(list, call), 0),
+  find: (list, call) => itemAt(call.run, searched(list, call), 0),
   findLast: (list, call) => itemAt(call.run, passing(list, call), -1),
-  some: (list, call) => booleanOf(anyPresent(call.run, passing(list, call))),
-  every: (list, call) => booleanOf(not(anyPresent(call.run, passing(list, call, not)))),
+  some: (list, call) => booleanOf(anyPresent(call.run, searched(list, call))),
+  every: (list, call) => booleanOf(not(anyPresent(call.run, searched(list, call, not)))),
   includes: (list, call) =>
     call.run.lazy(() => booleanOf(anyPresent(call.run, equalTo(list, call)))),
   indexOf: (list, call) => positionOf(call.run, list, equalTo(list, call)),
   lastIndexOf: (list, call) => positionOf(call.run, list, equalTo(list, call).toReversed()),
-  findIndex: (list, call) => positionOf(call.run, list, passing(list, call)),
+  findIndex: (list, call) => positionOf(call.run, list, searched(list, call)),
   findLastIndex: (list, call) => positionOf(call.run, list, passing(list, call).toReversed()),
   reduce,
   reduceRight: (list, call) => reduce({ ...list, items: list.items.toReversed() }, call),
@@ -197,19 +196,6 @@ function slots(run: Interpreter, length: Value): Item[] {
   return [{ value: UNDEFINED, when: above(0), twice: above(1) }];
 }
 
-function mapItems(list: ListValue, call: Call): Item[] {
-  const mapped: Item[] = [];
-  forEachItem(call.run, list.items, (item, index) => {
-    mapped.push({ ...item, value: visit(list, call, item.value, index), whole: undefined });
-  });
-  return mapped;
-}
-
-/** Calls the callback of a method such as `map`, whose second argument is its `this`. */
-function visit(list: ListValue, { run, node, args }: Call, item: Value, index: Value): Value {
-  return callValue(args[0] ?? UNDEFINED, { run, node, args: [item, index, list], self: args[1] });
-}
-
 function changedCopy(
   { items }: ListValue,
   { run }: Call,
@@ -234,35 +220,6 @@ function flat(list: ListValue, call: Call): Value {
   let { items } = list;
   for (let level = 0; level < depth; level++) items = flatten(call.run, items);
   return newList(call.run, [...items]);
-}
-
-function forEach(list: ListValue, call: Call): Value {
-  const use = argument(call, 0);
-  forEachItem(
-    call.run,
-    list.items,
-    ({ value }, index) => visit(list, call, value, index),
-    () => (use.kind === "closure" ? carriedBy(use.node, use.scope) : []),
-  );
-  return UNDEFINED;
-}
-
-function passing(
-  list: ListValue,
-  call: Call,
-  adjust: (passes: Guard) => Guard = (passes) => passes,
-): Item[] {
-  const kept: Item[] = [];
-  forEachItem(call.run, list.items, (item, index) => {
-    const passes = adjust(truthiness(call.run, visit(list, call, item.value, index)));
-    kept.push(...narrowItems([{ ...item, whole: undefined }], passes));
-  });
-  const [test] = argumentsOf(call.node);
-  return kept.map((item) =>
-    item.twice === false
-      ? item
-      : { ...item, ...tallyOf(call.run, item, test && excerpt(test))?.occurs },
-  );
 }
 
 function equalTo(list: ListValue, call: Call): Item[] {

@@ -1,13 +1,13 @@
 import type ts from "typescript";
 import { callBack } from "../calls";
-import { booleanOf } from "../choice";
+import { booleanOf, either } from "../choice";
 import type { Interpreter } from "../interpreter";
 import { newList } from "../lists";
 import { Builtin, builtin, lookUp } from "../natives";
 import { copyOf, presence, removeKey } from "../objects";
-import { truthiness } from "../operators";
+import { applyOperator, truthiness } from "../operators";
 import { derive, newTerm } from "../unknowns";
-import { argument, type Call, primitive, UNDEFINED, type Value } from "../values";
+import { argument, type Call, Native, primitive, UNDEFINED, type Value } from "../values";
 import { arrayClass } from "./arrays";
 import { collectionClass } from "./collections";
 import { numberClass, pureFunction, stringClass } from "./conversions";
@@ -38,6 +38,7 @@ const GLOBALS: Readonly<Record<string, () => Value>> = {
   RegExp: regularExpressionClass,
   Promise: promiseClass,
   Math: mathObject,
+  console: () => new Console(),
   JSON: jsonObject,
   Reflect: reflectObject,
   Boolean: () => builtin((call) => booleanOf(truthiness(call.run, argument(call, 0)))),
@@ -80,6 +81,8 @@ function mathObject(): Value {
         if (items?.some(({ twice }) => twice !== false)) return run.unknown();
         if (numbers.length === args.length)
           return primitive(Reflect.apply(Math[name], Math, numbers) as number);
+        const capped = name === "min" && cappedCount(run, args);
+        if (capped) return capped;
         const [first, ...others] = operands.filter((value) => value?.kind === "unknown");
         const isPure = first && numbers.length + others.length + 1 === args.length;
         // A rounded or capped sum still holds what was added up.
@@ -88,6 +91,30 @@ function mathObject(): Value {
           : run.unknown();
       });
   return new Builtin({ members: Object.fromEntries(functions.map((name) => [name, apply(name)])) });
+}
+
+/** The smaller of a constant and a length. */
+function cappedCount(run: Interpreter, operands: readonly Value[]): Value | undefined {
+  const cap = operands.find((value) => run.single(value)?.kind === "primitive");
+  const count = operands.find((value) => value !== cap);
+  if (!cap || !count || operands.length > 2) return undefined;
+  const isCount = run
+    .options(count)
+    .every(
+      ({ value }) => value.kind === "primitive" || (value.kind === "unknown" && value.term.counts),
+    );
+  return isCount
+    ? either(truthiness(run, applyOperator(run, "<", count, cap)), count, cap)
+    : undefined;
+}
+
+/** Logging neither fails nor changes what it is given. */
+class Console extends Native {
+  private readonly method = builtin(() => UNDEFINED);
+
+  override member(): Value {
+    return this.method;
+  }
 }
 
 /** Knows only that parsing undoes stringifying, which is how code often makes a deep copy. */

@@ -6,8 +6,9 @@ import type { Interpreter } from "../interpreter";
 import { itemsOf, listOf, narrowItems, newList, withoutRepeats } from "../lists";
 import { getMember, hasMember } from "../members";
 import { type Behaviour, lookUp } from "../natives";
-import { copyOf, keyOptions, ownValue, putEntry, removeKey } from "../objects";
+import { copyOf, keyOptions, ownValue, putEntry, removeKey, spreadInto } from "../objects";
 import { equality, nullishness, truthiness } from "../operators";
+import { importedName } from "../unknowns";
 import {
   argument,
   type Call,
@@ -35,12 +36,16 @@ const LIST_METHODS = new Set([
   "reduce",
 ]);
 
+/** Objects within objects that `merge` follows. */
+const MERGED_DEPTH = 3;
+
 const HELPERS: Readonly<Record<string, Helper>> = {
   pick: (call) => byName(call, pick),
   omit: (call) => byName(call, omit),
   pickBy: (call) => byTest(call, (passes) => passes),
   omitBy: (call) => byTest(call, not),
   assign: ofObject("assign"),
+  merge,
   keys: ofObject("keys"),
   values: ofObject("values"),
   fromPairs: ofObject("fromEntries"),
@@ -58,11 +63,12 @@ const HELPERS: Readonly<Record<string, Helper>> = {
     ),
 };
 
-export function lodashResult({ cause, term, from }: Unknown, call: Call): Value | undefined {
+export function lodashResult(callee: Unknown, call: Call): Value | undefined {
+  const { cause, from } = callee;
   const [isHelper, ownName] = PACKAGE.exec(cause.specifier ?? "") ?? [];
   // What a call gave, such as a chain, has methods of the same names.
   if (!isHelper || from?.owner.from) return undefined;
-  const name = ownName ?? term.derivation?.key ?? term.text;
+  const name = ownName ?? importedName(callee);
   return LIST_METHODS.has(name) ? asListMethod(name, call) : lookUp(HELPERS, name)?.(call);
 }
 
@@ -84,6 +90,42 @@ function asListMethod(name: string, call: Call): Value | undefined {
 function ofObject(name: string): Behaviour {
   return (call) =>
     callBack(getMember(call.run, globalValue(call.run, "Object"), name), call, ...call.args);
+}
+
+function merge(call: Call): Value | undefined {
+  const target = call.run.single(argument(call, 0));
+  if (target?.kind !== "object") return undefined;
+  const merged = call.args
+    .slice(1)
+    .reduce((all, source) => mergedCopy(call, all, source, 0), target);
+  return ofObject("assign")({ run: call.run, node: call.node, args: [target, merged] });
+}
+
+function mergedCopy(call: Call, base: Value, source: Value, depth: number): ObjectValue {
+  const { run, node } = call;
+  const [copy, added] = [copyOf(run, base, node), copyOf(run, source, node)];
+  const combine = (old: Value, value: Value): Value =>
+    run.each(value, (next) => {
+      if (next.kind === "primitive") return next.value === undefined ? old : next;
+      return run.each(old, (previous) => {
+        if (previous.kind === "primitive") return next;
+        const areObjects =
+          previous.kind === "object" && next.kind === "object" && depth < MERGED_DEPTH;
+        return areObjects
+          ? mergedCopy(call, previous, next, depth + 1)
+          : run.unknown({ kind: "data", reason: "it is merged from two values", node });
+      });
+    });
+  for (const [key, entries] of added.properties) {
+    const earlier = copy.properties.get(key);
+    if (!earlier) continue;
+    added.properties.set(
+      key,
+      entries.map((entry) => ({ ...entry, value: combine(ownValue(run, earlier), entry.value) })),
+    );
+  }
+  spreadInto(run, copy, added, node);
+  return copy;
 }
 
 /** Paths into the values, and names from run-time data, are not followed. */

@@ -13,7 +13,7 @@ import {
   narrowItems,
   newList,
 } from "../lists";
-import { getMember, hasMember } from "../members";
+import { getMember, hasMember, setMember } from "../members";
 import { Builtin, builtin } from "../natives";
 import {
   copyOf,
@@ -148,6 +148,7 @@ function assign(call: Call): Value {
   return run.each(argument(call, 0), (first) => {
     const owner =
       first.kind === "closure" || first.kind === "class" ? staticsOf(run, first) : first;
+    if (owner.kind === "native") for (const source of sources) assignEach(call, owner, source);
     if (owner.kind !== "object" && owner.kind !== "unknown") return first;
     const target = owner.kind === "object" ? owner : copyOf(run, owner, node);
     sources.forEach(({ value, when }, index) => {
@@ -157,6 +158,15 @@ function assign(call: Call): Value {
     });
     return first.kind === "unknown" ? target : first;
   });
+}
+
+function assignEach({ run, node }: Call, target: Value, source: Item): void {
+  for (const [key, entries] of copyOf(run, source.value, node).properties) {
+    for (const entry of entries)
+      run.under(and(source.when, entry.when), () =>
+        setMember(run, target, primitive(key), entry, node),
+      );
+  }
 }
 
 export function groupBy(call: Call): Value {

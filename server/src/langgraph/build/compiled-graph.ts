@@ -1,4 +1,5 @@
 import ts from "typescript";
+import type { Interpreter } from "../../evaluate/interpreter";
 import { listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
 import { copyOf } from "../../evaluate/objects";
@@ -19,7 +20,7 @@ const SELF_NESTING = 3;
 const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
 
 export class CompiledGraph extends Runnable {
-  override readonly isFinished = true;
+  override isFinished = true;
   /** Set once its nodes are first needed. */
   reader: GraphReader | undefined;
   private isTooDeep = false;
@@ -30,10 +31,18 @@ export class CompiledGraph extends Runnable {
   constructor(
     private readonly reading: Reading,
     readonly plan: Blueprint,
-    readonly name: string | undefined,
+    public name: string | undefined,
     readonly usage: Usage = newUsage(),
   ) {
     super();
+  }
+
+  override assign(key: string, value: Value, run: Interpreter): void {
+    if (key !== "name") return;
+    const name = run.single(value);
+    // A second name may be meant for a copy, or for another result of the same factory.
+    this.name = this.isFinished && name?.kind === "primitive" ? String(name.value) : undefined;
+    this.isFinished = false;
   }
 
   override member(key: string): Value | undefined {

@@ -5,7 +5,7 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { anyNumberOf, itemAt, itemsOf, newList } from "../../evaluate/lists";
 import { copyOf, newObject, objectOf, ownValue } from "../../evaluate/objects";
 import { excerpt, lastName } from "../../evaluate/syntax";
-import { unknownMember } from "../../evaluate/unknowns";
+import { derive, unknownMember } from "../../evaluate/unknowns";
 import {
   argument,
   type Call,
@@ -19,7 +19,7 @@ import {
   type Unknown,
   type Value,
 } from "../../evaluate/values";
-import { and, anyOf, type Atom, type Guard, or, substitute } from "../../model/guard";
+import { and, anyOf, type Atom, type Guard, or, substitute, tested } from "../../model/guard";
 import { libraryValue } from "../arguments";
 import { Command } from "../control";
 
@@ -60,6 +60,7 @@ export function messageTest({ cause }: Unknown, call: Call): Value | undefined {
   return booleanOf(
     run.where(argument(call, 0), (given) => {
       if (libraryValue(run, given) instanceof Command) return false;
+      if (given.kind === "unknown") return tested(derive(given, ` is ${wanted}Message`).term);
       const kind = given instanceof ToolMessage ? "Tool" : replies.has(given) && "AI";
       return kind ? wanted === kind || wanted === "Base" : run.chance();
     }),
@@ -76,6 +77,7 @@ export function watchedReply(run: Interpreter): ObjectValue {
   const calls = newList(run, anyNumberOf(run, unknownCalls(run)));
   const reply = objectOf(run, { [TOOL_CALLS]: calls });
   reply.open.push({ when: true, source: run.unknown(), node: undefined });
+  reply.packageClasses = ["AIMessage", "BaseMessage"];
   replies.add(reply);
   return reply;
 }

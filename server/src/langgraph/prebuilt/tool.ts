@@ -1,15 +1,19 @@
 import type ts from "typescript";
 import { callClosure, callMethod, callValue } from "../../evaluate/calls";
-import { choose } from "../../evaluate/choice";
+import { choose, either } from "../../evaluate/choice";
 import { findMethod, unknownArguments } from "../../evaluate/classes";
+import type { Interpreter } from "../../evaluate/interpreter";
 import { LIMITS } from "../../evaluate/limits";
+import { returnedBy } from "../../evaluate/lists";
 import { getMember } from "../../evaluate/members";
 import { builtin } from "../../evaluate/natives";
+import { copyOf, putEntry } from "../../evaluate/objects";
 import { presentAlternatives } from "../../evaluate/shape";
 import { declaredName, sourceOf } from "../../evaluate/syntax";
 import { shapeOfUnknown } from "../../evaluate/unknowns";
 import {
   argument,
+  type Birth,
   type Call,
   Native,
   type Option,
@@ -56,11 +60,33 @@ export interface ToolParts {
 }
 
 export class Tool extends Runnable {
+  private readonly birth: Birth;
+
   constructor(
     private readonly reading: Reading,
-    readonly parts: ToolParts,
+    public parts: ToolParts,
   ) {
     super();
+    this.birth = reading.run.birth();
+  }
+
+  override assign(key: string, value: Value, run: Interpreter, node: ts.Node): void {
+    const { parts } = this;
+    const when = run.pathSince(this.birth);
+    if (key === "func") this.parts = { ...parts, func: either(when, value, parts.func) };
+    else if (parts.options && !parts.self) {
+      const fields = copyOf(run, parts.options.value);
+      putEntry(fields, key, { when, value, expression: node });
+      const options = { ...parts.options, value: fields };
+      const { name, endsRun, hasArtifact } = newTool(this.reading, parts.func, options, node).parts;
+      this.parts = {
+        ...parts,
+        options,
+        endsRun,
+        hasArtifact,
+        name: key === "name" ? name : parts.name,
+      };
+    }
   }
 
   override member(key: string): Value | undefined {
@@ -101,14 +127,8 @@ export class Tool extends Runnable {
     const runtime = task?.toolRuntime() ?? run.unknown();
     const perform = (): Value =>
       callValue(func, { run, node, args: [input, runtime, runtime], self });
-    const returned = task ? task.reader.models.insideTool(perform) : perform();
-    const code = run.single(func);
-    if (code?.kind === "closure" && code.node.asteriskToken)
-      return run.unknown({
-        kind: "limit",
-        reason: "what a generator returns is not followed",
-        node: code.node,
-      });
+    // What a generator yields is only progress.
+    const returned = returnedBy(run, task ? task.reader.models.insideTool(perform) : perform());
     const result = hasArtifact ? getMember(run, returned, "0") : returned;
     return run.each(result, (single) => {
       const value = libraryValue(run, single);

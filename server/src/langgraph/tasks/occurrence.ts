@@ -1,9 +1,10 @@
 import type ts from "typescript";
+import { canHoldTwice } from "../../evaluate/indices";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { LIMITS } from "../../evaluate/limits";
-import type { Item, ListValue, Symbolic } from "../../evaluate/values";
-import { and, atomsOf, exists, type Guard, or, satisfiable, substitute } from "../../model/guard";
-import type { Term } from "../../model/term";
+import { differsByItem, forAnyItem } from "../../evaluate/tallies";
+import type { Item, ListValue } from "../../evaluate/values";
+import { and, type Guard, or } from "../../model/guard";
 
 /** When something happens at least once, and when at least twice. */
 export interface Occurrence {
@@ -30,17 +31,9 @@ export function nested(outer: Occurrence, item: Item): Occurrence {
  */
 export function acrossItems(run: Interpreter, occurrence: Occurrence): Occurrence {
   const { when, twice } = occurrence;
-  if (twice === false || !atomsOf(twice).some(({ term }) => isPerItem(term))) return occurrence;
-  const further = and(exists(twice, isPerItem), run.chance());
-  // Items of a set differ, so at most one of them equals a given name.
-  const unnamed = substitute(twice, ({ term, test }) =>
-    (term as Symbolic).distinct && test.kind === "equals" ? false : undefined,
-  );
-  return { when: or(when, further), twice: satisfiable(unnamed) && and(further, run.chance()) };
-}
-
-function isPerItem(term: Term): boolean {
-  return (term as Symbolic).perItem === true;
+  if (!differsByItem(twice)) return occurrence;
+  const further = and(forAnyItem(twice), run.chance());
+  return { when: or(when, further), twice: canHoldTwice(twice) && and(further, run.chance()) };
 }
 
 /** A longer list is a loop that never ends, and the task says that it was cut. */

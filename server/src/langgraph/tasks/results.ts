@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { itemsOf } from "../../evaluate/lists";
 import { getMember } from "../../evaluate/members";
-import { copyOf, newObject, putComputed } from "../../evaluate/objects";
+import { copyOf, newObject, openPartsOf, putComputed } from "../../evaluate/objects";
 import { equality } from "../../evaluate/operators";
 import { presentAlternatives } from "../../evaluate/shape";
 import { isFunctionNode, valueBeside } from "../../evaluate/syntax";
@@ -140,7 +140,7 @@ function collectUpdate(
         });
     }
   }
-  for (const { source, when, node: place, value } of object.open) {
+  for (const { source, when, node: place, value } of openPartsOf(run, object)) {
     const gap = gapOf(
       "writes",
       value ? "the key" : "the update",
