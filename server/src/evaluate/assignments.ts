@@ -55,7 +55,15 @@ export function assign(
   } else if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
     const { owner, name, key } = resolveTarget(run, bare, scope);
     const expression = ts.isBinaryExpression(assignment) ? assignment.right : undefined;
-    const stored = run.repetition ? afterManyTurns(run, value, UNDEFINED) : value;
+    const isBuiltOn =
+      run.repetition &&
+      expression &&
+      value.kind === "list" &&
+      expression.getText().includes(bare.getText());
+    const before = isBuiltOn
+      ? newList(run, itemsOf(run, getComputed(run, owner, name)))
+      : UNDEFINED;
+    const stored = run.repetition ? afterManyTurns(run, value, before) : value;
     setMember(run, owner, name, { value: stored, key, expression }, assignment);
   } else if (ts.isObjectLiteralExpression(bare) || ts.isArrayLiteralExpression(bare)) {
     destructure(run, bare, value, scope, (part, held) =>

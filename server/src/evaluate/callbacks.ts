@@ -4,18 +4,12 @@ import { unknownArguments } from "./classes";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { anyNumberOf, inserted } from "./lists";
-import { isStatement, walk } from "./syntax";
-import {
-  type Call,
-  type Cause,
-  type Closure,
-  type ListValue,
-  type ObjectValue,
-  type Value,
-} from "./values";
+import { changesSomething, isStatement, walk } from "./syntax";
+import type { Call, Cause, Closure, ListValue, ObjectValue, Value } from "./values";
 
 /** Other methods that are handed an update, such as a logger's, are taken to only read it. */
 const CHANGING = /^(assign|defaults|extend|merge|set|update)/;
+const OPTIONS_DEPTH = 3;
 const ONLY_READING = /^(node:)?assert(\/|$)/;
 
 /**
@@ -23,10 +17,9 @@ const ONLY_READING = /^(node:)?assert(\/|$)/;
  * the state, an update or a list of the running task, and wherever every call is to be seen.
  */
 export function mayCallBack({ run, node, args }: Call, cause: Cause): void {
-  for (const callback of args) {
-    if (callback.kind !== "closure") continue;
+  for (const callback of args.flatMap((given) => callbacksIn(run, given, 0))) {
     const followed = capturedBy(callback).filter((value) => isFollowed(run, value));
-    if (followed.length === 0 && !run.activity.eager) continue;
+    if (followed.length === 0 && !(run.activity.eager && args.includes(callback))) continue;
     const lists = followed.filter((value) => value.kind === "list");
     const before = lists.map(({ items }) => items.length);
     run.under(run.chance(), () =>
@@ -40,6 +33,19 @@ export function mayCallBack({ run, node, args }: Call, cause: Cause): void {
       addUnknown(run, list, { ...cause, node });
     }
   }
+}
+
+/** The function itself, or those among a task's options, as in `{ callbacks: [{ onEnd() {} }] }`. */
+function callbacksIn(run: Interpreter, value: Value, depth: number): Closure[] {
+  if (value.kind === "closure") return depth === 0 || changesSomething(value.node) ? [value] : [];
+  if (depth >= OPTIONS_DEPTH || !isFollowed(run, value)) return [];
+  const parts =
+    value.kind === "list"
+      ? value.items
+      : value.kind === "object"
+        ? [...value.properties.values()].flat()
+        : [];
+  return parts.flatMap((part) => callbacksIn(run, part.value, depth + 1));
 }
 
 /** A package's function that is called only for its effect may fill the object that it is given. */

@@ -10,8 +10,8 @@ import { defineClass } from "./classes";
 import { withType } from "./declared-types";
 import { type Interpreter, isPending } from "./interpreter";
 import { LIMITS } from "./limits";
-import { evaluateItems, evaluateObject } from "./literals";
-import { inserted, itemsOf, newList, returnedBy } from "./lists";
+import { evaluateArray, evaluateObject } from "./literals";
+import { inserted, itemsOf, returnedBy } from "./lists";
 import { getMember } from "./members";
 import {
   applyOperator,
@@ -102,7 +102,7 @@ function dispatch(run: Interpreter, node: ts.Expression, scope: Scope): Value {
     case Kind.ObjectLiteralExpression:
       return evaluateObject(run, node as ts.ObjectLiteralExpression, scope);
     case Kind.ArrayLiteralExpression:
-      return newList(run, evaluateItems(run, (node as ts.ArrayLiteralExpression).elements, scope));
+      return evaluateArray(run, node as ts.ArrayLiteralExpression, scope);
     case Kind.ArrowFunction:
       return makeClosure(run, node as ts.ArrowFunction, scope);
     case Kind.FunctionExpression:

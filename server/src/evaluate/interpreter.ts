@@ -8,7 +8,14 @@ import { ControlFlow, type Handler } from "./control-flow";
 import { LIMITS } from "./limits";
 import type { Module } from "./modules";
 import { isIntricate, loosen, outline } from "./outline";
-import { type Lazy, type Option, type Single, UNDEFINED, type Value } from "./values";
+import {
+  type Lazy,
+  type ListValue,
+  type Option,
+  type Single,
+  UNDEFINED,
+  type Value,
+} from "./values";
 
 /** Unknowns in one choice whose tests are kept apart. */
 const SEPARATE_TESTS = 6;
@@ -25,6 +32,9 @@ export class Interpreter extends ControlFlow {
   /** The last value made from each function or class, and the last instance of each class. */
   readonly made = new Map<ts.Node, Value>();
   readonly instances = new Map<ts.Node, Value>();
+
+  /** While a turn of a loop is watched: the lists that it adds to, and when. */
+  additions: Map<ListValue, Guard> | undefined;
 
   constructor(
     readonly project: Project,

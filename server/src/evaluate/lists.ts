@@ -1,15 +1,15 @@
 import { and, anyOf, type Guard, or, satisfiable, tested } from "../model/guard";
-import { type Carried, forgetCounters } from "./carried";
+import type { Carried } from "./carried";
 import { either, firstOf, identityOf } from "./choice";
-import { unknownIndex } from "./indices";
 import type { Interpreter } from "./interpreter";
 import { LIMITS } from "./limits";
 import { loosen } from "./outline";
 import { itemsBetween, numberOf, positionsIn } from "./positions";
 import { itemShape, lazyShape, type LazyShape } from "./shape";
+import { forAllTurns } from "./steered-turns";
 import { differsByItem, somePresent, tallyOf, tallyOfTurns } from "./tallies";
 import { outlivedLoop } from "./turns";
-import { DATA, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
+import { DATA, derive, lengthAbove, likeIt, newTerm, shapeOfUnknown } from "./unknowns";
 import {
   certain,
   type Item,
@@ -130,50 +130,8 @@ export function forEachItem(
   }
 }
 
-/** Where one turn steers the next, the first is evaluated apart from the others. */
-function forAllTurns(
-  run: Interpreter,
-  item: Item,
-  body: (item: Item, index: Value) => void,
-  carried: readonly Carried[],
-): void {
-  const repeat = (twice: Guard): void =>
-    run.repeat(twice, () => body(item, unknownIndex(run, twice)));
-  if (carried.length === 0) return repeat(item.twice);
-  const turn = (): void => body({ ...item, value: anotherItem(run, item.value) }, run.unknown());
-  const before = carried.map(({ binding: { value } }) =>
-    value.kind === "list" ? value.items.length : 0,
-  );
-  turn();
-  const isSifting =
-    item.value.kind === "unknown" &&
-    carried.every((variable, index) => recordsConstants(run, variable, before[index]));
-  run.under(item.twice, () => {
-    forgetCounters(
-      run,
-      carried.map(({ binding }) => binding),
-    );
-    if (!isSifting) return repeat(and(item.twice, run.chance()));
-    // Three turns show all that turns can do twice, and each name gets through only once.
-    turn();
-    run.under(run.chance(), turn);
-  });
-}
-
-/** Whether it is a list of the names that were seen, to which the turn has added. */
-function recordsConstants(
-  run: Interpreter,
-  { binding: { value }, isSearched }: Carried,
-  before = 0,
-): boolean {
-  if (!isSearched || value.kind !== "list" || value.items.length <= before) return false;
-  return value.items.every((item) =>
-    run.options(item.value).every((option) => option.value.kind === "primitive"),
-  );
-}
-
 /** A single one of the items that a value stands for. */
-function anotherItem(run: Interpreter, value: Value): Value {
+export function anotherItem(run: Interpreter, value: Value): Value {
   return value.kind === "unknown"
     ? likeIt(value, { perItem: run.repetition !== undefined })
     : value;
@@ -183,6 +141,10 @@ function anotherItem(run: Interpreter, value: Value): Value {
 export function inserted(run: Interpreter, list: ListValue, items: readonly Item[]): Item[] {
   const { repetition } = run;
   const added = narrowItems(items, loosen(run, run.pathSince(list.birth)));
+  run.additions?.set(
+    list,
+    anyOf([run.additions.get(list) ?? false, ...added.map(({ when }) => when)]),
+  );
   const loop = outlivedLoop(run, list.birth);
   if (!repetition || !loop) return added;
   const repeats = added.map((item) => repeated(item, repetition.twice));
@@ -210,7 +172,20 @@ export function exactValues(run: Interpreter, items: readonly Item[]): Value[] |
   return isExact ? present.map(({ value }) => value) : undefined;
 }
 
+/** Items that are the same in every task of a step, with the unknown list that stands for them. */
+export const namedLists = new WeakMap<readonly Item[], Unknown>();
+
 export function itemAt(run: Interpreter, items: readonly Item[], index: number): Value {
+  const named = namedLists.get(items);
+  if (named && (index === 0 || index === -1)) {
+    const item = derive(
+      named,
+      `.at(${index})`,
+      [],
+      lazyShape(() => itemShape(shapeOfUnknown(named))),
+    );
+    return either(anyPresent(run, items), item, UNDEFINED);
+  }
   if (index < 0) return itemAt(run, items.toReversed(), -index - 1);
   if (items.some(({ isShuffled }) => isShuffled)) return anyItem(run, items);
   if (index === 0) return firstItem(run, items);

@@ -1,11 +1,19 @@
 import ts from "typescript";
 import { evaluate, makeClosure, readVariable } from "./expressions";
 import type { Interpreter } from "./interpreter";
-import { itemsOf } from "./lists";
+import { itemsOf, newList } from "./lists";
 import { newObject, putComputed, putEntry, spreadInto } from "./objects";
 import type { Scope } from "./scope";
 import { isFunctionNode } from "./syntax";
-import { certain, type Entry, type Item, type ObjectValue, primitive, type Value } from "./values";
+import {
+  certain,
+  type Entry,
+  type Item,
+  type ListValue,
+  type ObjectValue,
+  primitive,
+  type Value,
+} from "./values";
 
 export function evaluateObject(
   run: Interpreter,
@@ -30,6 +38,16 @@ export function evaluateObject(
     }
   }
   return object;
+}
+
+export function evaluateArray(
+  run: Interpreter,
+  { elements }: ts.ArrayLiteralExpression,
+  scope: Scope,
+): ListValue {
+  const list = newList(run, evaluateItems(run, elements, scope));
+  list.isWrittenOut = !elements.some(ts.isSpreadElement);
+  return list;
 }
 
 /** The elements of an array literal, or the arguments of a call. */

@@ -10,9 +10,8 @@ import { LIMITS } from "./limits";
 import { drawnAnew, forEachItem, itemsOf } from "./lists";
 import { truthiness } from "./operators";
 import { type Binding, Scope } from "./scope";
-import { changesSomething } from "./searches";
 import { breakable, declareVariables, execute, type Flow, type JumpTarget } from "./statements";
-import { changedBy, excerpt, unwrap, walk } from "./syntax";
+import { changedBy, changesSomething, excerpt, unwrap, walk } from "./syntax";
 import type { Option, Single } from "./values";
 
 /** Turns of `while (true)` that are followed once run-time data decides when it ends. */

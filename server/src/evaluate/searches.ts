@@ -1,9 +1,8 @@
 import type ts from "typescript";
 import { and, not } from "../model/guard";
-import { weakMemo } from "../model/memo";
 import type { Interpreter } from "./interpreter";
 import type { Exit } from "./statements";
-import { changedBy, walk } from "./syntax";
+import { changesSomething } from "./syntax";
 import { forAnyItem, whereSomePasses } from "./tallies";
 
 /** A function that only looks through a list for an item answers as `some` does, in any task. */
@@ -22,9 +21,3 @@ export function asSearch(
     when: exit === found ? isFound : and(forAnyItem(exit.when), not(isFound)),
   }));
 }
-
-export const changesSomething = weakMemo((code: ts.Node): boolean => {
-  let changes = false;
-  walk(code, (part) => (changes ||= changedBy(part) !== undefined));
-  return changes;
-});

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { weakMemo } from "../model/memo";
 import type { Span } from "../model/span";
 import { builtinMutators } from "./builtins/mutators";
 import type { FunctionNode } from "./values";
@@ -167,3 +168,9 @@ export function valueBeside(key: ts.Node | undefined): ts.Expression | undefined
     ? pair.elements[1]
     : undefined;
 }
+
+export const changesSomething = weakMemo((code: ts.Node): boolean => {
+  let changes = false;
+  walk(code, (part) => (changes ||= changedBy(part) !== undefined));
+  return changes;
+});

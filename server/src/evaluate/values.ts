@@ -44,6 +44,8 @@ export interface Symbolic extends Term {
   readonly perItem?: boolean | undefined;
   /** An item of a set, or a key of an object: no two items are equal. */
   readonly distinct?: boolean | undefined;
+  /** Set for the fact that a list has no two items with the same value of this term. */
+  readonly uniqueKey?: Symbolic;
   /** Set for an index: when its own loop takes two turns. */
   readonly turnsTwice?: Guard | undefined;
   /** The list of unknown length whose items it stands for. */
@@ -147,6 +149,8 @@ export interface ListValue {
   readonly collection: "array" | "set" | "map";
   items: Item[];
   readonly birth: Birth;
+  /** It is a literal without a spread, so it holds no earlier list's items. */
+  isWrittenOut?: boolean;
   /** What the generator that yields the items returns. */
   readonly returned?: Value;
   /** Told of each call that changes it in place. */

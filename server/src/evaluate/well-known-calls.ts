@@ -15,16 +15,20 @@ const INJECTING = /(^|\.)(inject|resolve|get)$/;
 /** Functions and methods that by their names only look at what they are given. */
 const ASKING = /^(_?getType|(is|has)[A-Z]\w*)$/;
 
+const PATHS = /^(node:)?path$/;
+
 /** The same question about the same data gets the same answer, so tests of it can exclude each other. */
 export function answerToQuestion(callee: Unknown, { run, node, args }: Call): Value | undefined {
-  const isAsking = ts.isCallExpression(node) && ASKING.test(lastName(node.expression) ?? "");
+  const isOfPath = PATHS.test(callee.cause.specifier ?? "");
+  const isAsking =
+    ts.isCallExpression(node) && (isOfPath || ASKING.test(lastName(node.expression) ?? ""));
   if (!isAsking || ts.isAwaitExpression(node.parent)) return undefined;
   // A service answers by what it holds itself, which can change.
   const [subject = callee, ...options] = args;
   const isAboutData =
     subject === callee
       ? callee.cause.kind === "data"
-      : callee.cause.kind === "package" && !callee.from;
+      : isOfPath || (callee.cause.kind === "package" && !callee.from);
   const asked = isAboutData && options.length === 0 ? run.single(subject) : undefined;
   if (asked?.kind !== "unknown") return undefined;
   const shape = callee.shape && lazyShape(() => resultShape(shapeOfUnknown(callee)));

@@ -3,10 +3,11 @@ import ts from "typescript";
 import { and, type Guard, not, or } from "../../model/guard";
 import { callValue } from "../calls";
 import { type Carried, carriedBy } from "../carried";
+import { uniqueBy } from "../indices";
 import { forEachItem, inserted, narrowItems, newList, withoutRepeats } from "../lists";
+import { getMember } from "../members";
 import { truthiness } from "../operators";
-import { changesSomething } from "../searches";
-import { argumentsOf, excerpt } from "../syntax";
+import { argumentsOf, changesSomething, excerpt } from "../syntax";
 import { tallyOf } from "../tallies";
 import {
   argument,
@@ -17,6 +18,9 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
+
+const FIRST_PLACE = /^(?:(\w+) ?===? ?)?([\w.]+)\.(indexOf|findIndex)\((.*)\)(?: ?===? ?(\w+))?$/;
+const SAME_KEY = /^\(?(\w+)(?:: \w+)?\)? ?=> ?(\w+)\.(\w+) ?===? ?(\w+)\.\3$/;
 
 export function mapItems(list: ListValue, call: Call): Item[] {
   const steered = turnByTurn(list, call, (value, index) => [
@@ -85,29 +89,35 @@ export function searched(
 
 export function filtered(list: ListValue, call: Call): Item[] {
   const { run } = call;
-  if (keepsFirstCopies(call)) return withoutRepeats(run, list.items);
+  const firstCopies = withoutLaterCopies(list, call);
+  if (firstCopies) return firstCopies;
   const kept = turnByTurn(list, call, (value, index) =>
     narrowItems([certain(value)], truthiness(run, visit(list, call, value, index))),
   );
   return kept ?? passing(list, call);
 }
 
-/** `list.filter((item, index) => list.indexOf(item) === index)`. */
-function keepsFirstCopies(call: Call): boolean {
-  const test = call.run.single(argument(call, 0));
-  const { node } = call;
-  if (test?.kind !== "closure" || !test.node.body || test.node.parameters.length < 2) return false;
+/** `list.filter((item, index) => list.indexOf(item) === index)`, and the same by a key with `findIndex`. */
+function withoutLaterCopies({ items }: ListValue, call: Call): Item[] | undefined {
+  const { run, node } = call;
+  const test = run.single(argument(call, 0));
+  if (test?.kind !== "closure" || !test.node.body || test.node.parameters.length < 2)
+    return undefined;
   const [item, index, whole] = test.node.parameters.map(({ name }) => excerpt(name));
   const receiver =
     ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
       ? excerpt(node.expression.expression)
       : undefined;
-  const sides = excerpt(test.node.body, 200)
-    .replace(/^\{ ?return |;? ?\}$/g, "")
-    .split(/ ?===? ?/);
-  const isFirstPlace = (side: string): boolean =>
-    [whole, receiver].some((name) => side === `${name}.indexOf(${item})`);
-  return sides.length === 2 && sides.includes(index ?? "") && sides.some(isFirstPlace);
+  const text = excerpt(test.node.body, 200).replace(/^\{ ?return |;? ?\}$/g, "");
+  const [, before, list, method, sought = "", after] = FIRST_PLACE.exec(text) ?? [];
+  if (!list || (before ?? after) !== index || (list !== whole && list !== receiver))
+    return undefined;
+  if (method === "indexOf") return sought === item ? withoutRepeats(run, items) : undefined;
+  const [, other, left, key, right] = SAME_KEY.exec(sought) ?? [];
+  const [only, second] = items;
+  if (!key || !only || second || ![item, other].every((name) => name === left || name === right))
+    return undefined;
+  return [uniqueBy(run, { ...only, whole: undefined }, getMember(run, only.value, key))];
 }
 
 /** Where one turn steers the next, as by a flag, the result is built as a loop would build it. */

@@ -13,6 +13,7 @@ import {
   itemsOf,
   lengthOf,
   listOf,
+  namedLists,
   narrowItems,
   newList,
 } from "../lists";
@@ -22,9 +23,10 @@ import { objectOf, putEntry } from "../objects";
 import { applyOperator, equality, truthiness } from "../operators";
 import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
+import { sourceOf } from "../syntax";
 import { somePresent } from "../tallies";
 import { inOtherTurns } from "../turns";
-import { asPosition, derive, shapeOfUnknown } from "../unknowns";
+import { asPosition, derive, derivedTerm, shapeOfUnknown } from "../unknowns";
 import {
   argument,
   type Birth,
@@ -54,6 +56,7 @@ import {
 import { slice } from "./array-slices";
 import { collectionMethod } from "./collections";
 import { builtinMutators } from "./mutators";
+import { pureText } from "./unknown-methods";
 
 export type ListMethod = (list: ListValue, call: Call) => Value;
 
@@ -66,7 +69,7 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
   flat,
   filter: (list, call) => newList(call.run, filtered(list, call)),
   forEach,
-  find: (list, call) => itemAt(call.run, searched(list, call), 0),
+  find,
   findLast: (list, call) => itemAt(call.run, passing(list, call), -1),
   some: (list, call) => booleanOf(anyPresent(call.run, searched(list, call))),
   every: (list, call) => booleanOf(not(anyPresent(call.run, searched(list, call, not)))),
@@ -115,8 +118,8 @@ const ARRAY_METHODS: Readonly<Record<string, ListMethod>> = {
     ),
   push: (list, call) => insert(list, call, list.items.length),
   unshift: (list, call) => insert(list, call, 0),
-  pop: (list, call) => takeOut(list, call, -1, 1)[0]?.value ?? UNDEFINED,
-  shift: (list, call) => takeOut(list, call, 0, 1)[0]?.value ?? UNDEFINED,
+  pop: (list, call) => takeEnd(list, call, -1),
+  shift: (list, call) => takeEnd(list, call, 0),
   splice,
 };
 
@@ -194,6 +197,29 @@ function slots(run: Interpreter, length: Value): Item[] {
   const above = (count: number): Guard =>
     truthiness(run, applyOperator(run, ">", length, primitive(count)));
   return [{ value: UNDEFINED, when: above(0), twice: above(1) }];
+}
+
+/** One search in a copy of a list of the state, such as a reversed one, finds the same in each task. */
+function find(list: ListValue, call: Call): Value {
+  const { run, node } = call;
+  const found = searched(list, call);
+  const whole = list.items.length === 1 ? list.items[0]?.whole : undefined;
+  const test = whole?.term.scope === "state" ? pureText(call) : undefined;
+  if (whole && test !== undefined) {
+    const shown = `.filter(${test})`;
+    const operation = `${shown} ${sourceOf(node).fileName} ${node.pos}`;
+    namedLists.set(found, {
+      ...whole,
+      term: derivedTerm({ base: whole.term, operation, others: [], shown }),
+    });
+  }
+  return itemAt(run, found, 0);
+}
+
+function takeEnd(list: ListValue, call: Call, index: 0 | -1): Value {
+  const named = namedLists.has(list.items) ? itemAt(call.run, list.items, index) : undefined;
+  const [taken] = takeOut(list, call, index, 1);
+  return named ?? taken?.value ?? UNDEFINED;
 }
 
 function changedCopy(

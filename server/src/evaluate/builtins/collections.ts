@@ -1,6 +1,7 @@
 import { and, type Guard, not, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf, firstOf, identityOf } from "../choice";
+import { uniqueBy } from "../indices";
 import type { Interpreter } from "../interpreter";
 import {
   anyPresent,
@@ -177,7 +178,9 @@ function remove(list: ListValue, call: Call): Item[] {
 /** One entry for each constant that the key can be, however often it is set. */
 export function byKey(run: Interpreter, entry: Item): Item[] {
   const keys = entry.twice === false ? [] : run.options(getMember(run, entry.value, "0"));
-  if (keys.length === 0 || keys.some(({ value }) => value.kind !== "primitive")) return [entry];
+  if (keys.length === 0) return [entry];
+  if (keys.some(({ value }) => value.kind !== "primitive"))
+    return [uniqueBy(run, entry, getMember(run, entry.value, "0"))];
   return keys.flatMap(({ when, value: key }) => {
     const value = listOf(run, [key, getMember(run, entry.value, "1")]);
     return narrowItems([{ ...entry, value }], when).map((part) => onceIfAny(run, part));

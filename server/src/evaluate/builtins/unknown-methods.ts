@@ -2,7 +2,7 @@ import ts from "typescript";
 import { callMethod, callUnknown, callValue } from "../calls";
 import { either } from "../choice";
 import { instanceOfShape } from "../declared-types";
-import { anyNumberOf, newList } from "../lists";
+import { anyNumberOf, namedLists, newList } from "../lists";
 import { truthiness } from "../operators";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
@@ -56,6 +56,9 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
 
   if (ITERATING.has(method)) {
     const result = asList();
+    const test = method === "filter" && self.term.scope === "state" ? pureText(call) : undefined;
+    if (test !== undefined && result?.kind === "list")
+      namedLists.set(result.items, derive(self, `.filter(${test})`, [], self.shape));
     const isSum = method === "reduce" && isNumeric(argument(call, 1));
     const text = isSum && self.term.scope === "state" ? pureText(call) : undefined;
     return text === undefined ? result : derive(self, `.${method}(${text})`);
@@ -137,7 +140,7 @@ function isNumeric(value: Value): boolean {
 }
 
 /** Equal for calls whose callbacks do the same. Only one that uses its parameters and constants has it. */
-function pureText({ run, args }: Call): string | undefined {
+export function pureText({ run, args }: Call): string | undefined {
   const [callback, ...others] = args;
   if (callback?.kind !== "closure") return undefined;
   const { node, scope } = callback;
