@@ -13,10 +13,11 @@ import { copyOf, keyOptions, removeKey } from "./objects";
 import { applyOperator, equality, operatorText } from "./operators";
 import type { Binding, Scope } from "./scope";
 import { unwrap } from "./syntax";
-import { inOtherTurns } from "./turns";
+import { afterManyTurns } from "./totals";
+import { inOtherTurns, outlivedLoop } from "./turns";
 import { certain, primitive, UNDEFINED, type Value } from "./values";
 import { noteAssignment } from "./volatility";
-import { afterManyTurns, widen } from "./widening";
+import { widen } from "./widening";
 
 type Store = (target: ts.Node, value: Value) => void;
 
@@ -38,7 +39,18 @@ export function evaluateAssignment(
   if (operator === "&&" || operator === "||" || operator === "??") {
     return shortCircuit(run, operator, current, () => store(evaluate(run, node.right, scope)));
   }
-  return store(applyOperator(run, operator, current, evaluate(run, node.right, scope)));
+  const result = applyOperator(run, operator, current, evaluate(run, node.right, scope));
+  const birth = ts.isIdentifier(node.left) ? scope.find(node.left.text)?.birth : undefined;
+  const isGrowingText =
+    result.kind === "primitive" &&
+    typeof result.value === "string" &&
+    birth &&
+    outlivedLoop(run, birth);
+  return store(
+    isGrowingText
+      ? { ...run.unknown(undefined, () => ({ kind: "string" })), isTruthy: result.value !== "" }
+      : result,
+  );
 }
 
 export function assign(

@@ -46,7 +46,7 @@ export function evaluateArray(
   scope: Scope,
 ): ListValue {
   const list = newList(run, evaluateItems(run, elements, scope));
-  list.isWrittenOut = !elements.some(ts.isSpreadElement);
+  list.literal = elements.some(ts.isSpreadElement) ? "spreading" : "plain";
   return list;
 }
 

@@ -25,6 +25,7 @@ import {
 import { applyOperator } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
+import { keepForLaterTurns } from "./totals";
 import { inOtherTurns } from "./turns";
 import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
 import {
@@ -83,6 +84,7 @@ export function setMember(
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     object.onChange?.(assignment);
+    keepForLaterTurns(run, entry.value, object.birth);
     const when = run.pathSince(object.birth);
     putComputed(run, object, key, { ...entry, when });
     for (const option of run.repetition ? keyOptions(run, key) : []) {

@@ -3,7 +3,7 @@ import { type Carried, forgetCounters } from "./carried";
 import { identityOf } from "./choice";
 import { unknownIndex } from "./indices";
 import type { Interpreter } from "./interpreter";
-import { anotherItem } from "./lists";
+import { anotherItem, repeated } from "./lists";
 import type { Binding } from "./scope";
 import type { Item, ListValue, Value } from "./values";
 
@@ -40,11 +40,22 @@ export function forAllTurns(
       carried.map(({ binding }) => binding),
     );
     if (fillsUp) return;
+    if (limit) forgetLength(run, limit, added);
     if (!isSifting) return repeat(and(item.twice, run.chance()));
     // Three turns show all that turns can do twice, and each name gets through only once.
     turn();
     run.under(run.chance(), turn);
   });
+}
+
+/** A list that gains an item in turn after turn can reach any length. */
+function forgetLength(run: Interpreter, binding: Binding, added: Map<ListValue, Guard>): void {
+  const isLong = and(run.fullPath, run.chance());
+  for (const { value: list } of run.options(binding.value)) {
+    if (list.kind !== "list" || !added.has(list)) continue;
+    const last = list.items.length - 1;
+    list.items = list.items.map((item, index) => (index === last ? repeated(item, isLong) : item));
+  }
 }
 
 /** The constants that the variable can hold. A list counts as one, since its growth is watched. */

@@ -149,8 +149,8 @@ export interface ListValue {
   readonly collection: "array" | "set" | "map";
   items: Item[];
   readonly birth: Birth;
-  /** It is a literal without a spread, so it holds no earlier list's items. */
-  isWrittenOut?: boolean;
+  /** Set for a literal. A plain one holds no items of an earlier list. */
+  literal?: "plain" | "spreading";
   /** What the generator that yields the items returns. */
   readonly returned?: Value;
   /** Told of each call that changes it in place. */

@@ -25,6 +25,7 @@ import { numberOf, positionsIn } from "../positions";
 import { presentAlternatives } from "../shape";
 import { sourceOf } from "../syntax";
 import { somePresent } from "../tallies";
+import { afterManyTurns } from "../totals";
 import { inOtherTurns } from "../turns";
 import { asPosition, derive, derivedTerm, shapeOfUnknown } from "../unknowns";
 import {
@@ -42,7 +43,6 @@ import {
   UNDEFINED,
   type Value,
 } from "../values";
-import { afterManyTurns } from "../widening";
 import { filtered, forEach, mapItems, passing, searched } from "./array-callbacks";
 import {
   atIndex,

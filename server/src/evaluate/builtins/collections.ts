@@ -17,6 +17,8 @@ import {
 import { getMember } from "../members";
 import { Builtin, lookUp } from "../natives";
 import { equality } from "../operators";
+import { grown, keepForLaterTurns } from "../totals";
+import { outlivedLoop } from "../turns";
 import {
   argument,
   type Call,
@@ -44,7 +46,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
       UNDEFINED,
     ),
   add: (list, call) => store(list, call, argument(call, 0)),
-  set: (list, call) => store(list, call, listOf(call.run, call.args)),
+  set: setEntry,
   delete: (list, call) => booleanOf(anyPresent(call.run, remove(list, call))),
   clear: (list, { run }) =>
     Object.assign(list, { items: narrowItems(list.items, not(run.pathSince(list.birth))) }),
@@ -185,6 +187,17 @@ export function byKey(run: Interpreter, entry: Item): Item[] {
     const value = listOf(run, [key, getMember(run, entry.value, "1")]);
     return narrowItems([{ ...entry, value }], when).map((part) => onceIfAny(run, part));
   });
+}
+
+function setEntry(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const given = argument(call, 1);
+  keepForLaterTurns(run, given, list.birth);
+  const value =
+    given.kind === "list" && given.literal === "spreading" && outlivedLoop(run, list.birth)
+      ? grown(run, given, UNDEFINED, 1)
+      : given;
+  return store(list, call, listOf(run, [argument(call, 0), value]));
 }
 
 function store(list: ListValue, call: Call, item: Value): Value {
