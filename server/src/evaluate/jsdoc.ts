@@ -108,7 +108,7 @@ function parseAlias(
   name: string,
   type: string,
 ): ts.TypeAliasDeclaration | undefined {
-  if (type.length > TYPE_LENGTH || type.split(/[(<]/).length > BRACKETS) return undefined;
+  if (type.length > TYPE_LENGTH || type.split(/[(<]|\[(?!\])/).length > BRACKETS) return undefined;
   const [alias] = ts.createSourceFile(
     fileName,
     `type ${name} = ${type}`,

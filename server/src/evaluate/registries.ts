@@ -3,7 +3,7 @@ import { weakMemo } from "../model/memo";
 import type { Interpreter } from "./interpreter";
 import { linksOf } from "./module-links";
 import { usersOf } from "./references";
-import { argumentsOf, lastName, unwrap } from "./syntax";
+import { argumentsOf, excerpt, hasModifier, lastName, unwrap } from "./syntax";
 
 /** What can stand before a call in a statement that is not indented, and so runs with its module. */
 const STATEMENT_START = String.raw`(?:^|; )(?:export\s+(?:default\s+)?)?(?:(?:const|let|var)\s[^=\n]+=\s*)?(?:await\s+|new\s+|@)?`;
@@ -39,16 +39,27 @@ function isImported({ project, modules }: Interpreter, file: string): boolean {
   return false;
 }
 
-const holdsEmptyTable = weakMemo(({ statements }: ts.SourceFile): boolean =>
-  statements.some((statement) => {
-    const declarations = ts.isVariableStatement(statement)
-      ? statement.declarationList.declarations
-      : ts.isClassDeclaration(statement)
-        ? statement.members.filter(ts.isPropertyDeclaration)
-        : [];
-    return declarations.some(({ initializer }) => initializer && isEmptyTable(unwrap(initializer)));
-  }),
+/** Finding a module's importers takes time, so only a table that can outlive an import is worth it. */
+const holdsEmptyTable = weakMemo((source: ts.SourceFile): boolean =>
+  source.statements
+    .flatMap((statement) => lastingDeclarations(statement, source))
+    .some(
+      ({ name, initializer }) =>
+        initializer && isEmptyTable(unwrap(initializer)) && !/cache/i.test(excerpt(name)),
+    ),
 );
+
+function lastingDeclarations(
+  statement: ts.Statement,
+  { text }: ts.SourceFile,
+): readonly (ts.VariableDeclaration | ts.PropertyDeclaration)[] {
+  if (ts.isVariableStatement(statement)) return statement.declarationList.declarations;
+  if (!ts.isClassDeclaration(statement)) return [];
+  const hasInstance = text.includes(`new ${statement.name?.text ?? "this"}`);
+  return statement.members
+    .filter(ts.isPropertyDeclaration)
+    .filter((field) => hasInstance || hasModifier(field, ts.SyntaxKind.StaticKeyword));
+}
 
 function isEmptyTable(value: ts.Expression): boolean {
   if (ts.isArrayLiteralExpression(value)) return value.elements.length === 0;
@@ -56,6 +67,6 @@ function isEmptyTable(value: ts.Expression): boolean {
   return (
     ts.isNewExpression(value) &&
     argumentsOf(value).length === 0 &&
-    ["Map", "Set"].includes(lastName(value.expression) ?? "")
+    /^(Map|Set)$|Registry$/.test(lastName(value.expression) ?? "")
   );
 }
