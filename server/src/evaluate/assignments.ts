@@ -5,6 +5,7 @@ import { either, identityOf } from "./choice";
 import { withType } from "./declared-types";
 import { evaluate, shortCircuit } from "./expressions";
 import type { Interpreter } from "./interpreter";
+import { declaredType } from "./jsdoc";
 import { itemAt, itemsOf, newList } from "./lists";
 import { propertyKey } from "./literals";
 import { getComputed, removeMember, setMember } from "./members";
@@ -12,10 +13,11 @@ import { copyOf, keyOptions, removeKey } from "./objects";
 import { applyOperator, equality, operatorText } from "./operators";
 import type { Binding, Scope } from "./scope";
 import { unwrap } from "./syntax";
-import { inOtherTurns } from "./turns";
+import { afterManyTurns } from "./totals";
+import { inOtherTurns, outlivedLoop } from "./turns";
 import { certain, primitive, UNDEFINED, type Value } from "./values";
 import { noteAssignment } from "./volatility";
-import { afterManyTurns, widen } from "./widening";
+import { widen } from "./widening";
 
 type Store = (target: ts.Node, value: Value) => void;
 
@@ -37,7 +39,18 @@ export function evaluateAssignment(
   if (operator === "&&" || operator === "||" || operator === "??") {
     return shortCircuit(run, operator, current, () => store(evaluate(run, node.right, scope)));
   }
-  return store(applyOperator(run, operator, current, evaluate(run, node.right, scope)));
+  const result = applyOperator(run, operator, current, evaluate(run, node.right, scope));
+  const birth = ts.isIdentifier(node.left) ? scope.find(node.left.text)?.birth : undefined;
+  const isGrowingText =
+    result.kind === "primitive" &&
+    typeof result.value === "string" &&
+    birth &&
+    outlivedLoop(run, birth);
+  return store(
+    isGrowingText
+      ? { ...run.unknown(undefined, () => ({ kind: "string" })), isTruthy: result.value !== "" }
+      : result,
+  );
 }
 
 export function assign(
@@ -54,7 +67,15 @@ export function assign(
   } else if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
     const { owner, name, key } = resolveTarget(run, bare, scope);
     const expression = ts.isBinaryExpression(assignment) ? assignment.right : undefined;
-    const stored = run.repetition ? afterManyTurns(run, value, UNDEFINED) : value;
+    const isBuiltOn =
+      run.repetition &&
+      expression &&
+      value.kind === "list" &&
+      expression.getText().includes(bare.getText());
+    const before = isBuiltOn
+      ? newList(run, itemsOf(run, getComputed(run, owner, name)))
+      : UNDEFINED;
+    const stored = run.repetition ? afterManyTurns(run, value, before) : value;
     setMember(run, owner, name, { value: stored, key, expression }, assignment);
   } else if (ts.isObjectLiteralExpression(bare) || ts.isArrayLiteralExpression(bare)) {
     destructure(run, bare, value, scope, (part, held) =>
@@ -79,7 +100,7 @@ export function declare(
     if (hoisted) assignVariable(run, hoisted, held);
     else scope.declare(name.text, held, run.birth(), constant);
   };
-  store(declaration.name, withType(run, value, declaration.type, scope));
+  store(declaration.name, withType(run, value, declaredType(declaration), scope));
 }
 
 export function withDefault(

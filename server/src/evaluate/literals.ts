@@ -1,11 +1,19 @@
 import ts from "typescript";
 import { evaluate, makeClosure, readVariable } from "./expressions";
 import type { Interpreter } from "./interpreter";
-import { itemsOf } from "./lists";
+import { itemsOf, newList } from "./lists";
 import { newObject, putComputed, putEntry, spreadInto } from "./objects";
 import type { Scope } from "./scope";
 import { isFunctionNode } from "./syntax";
-import { certain, type Entry, type Item, type ObjectValue, primitive, type Value } from "./values";
+import {
+  certain,
+  type Entry,
+  type Item,
+  type ListValue,
+  type ObjectValue,
+  primitive,
+  type Value,
+} from "./values";
 
 export function evaluateObject(
   run: Interpreter,
@@ -16,7 +24,11 @@ export function evaluateObject(
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) {
       spreadInto(run, object, evaluate(run, property.expression, scope), property);
-    } else if (!ts.isSetAccessor(property)) {
+    } else if (ts.isSetAccessor(property)) {
+      const name = run.single(propertyKey(run, property.name, scope));
+      if (name?.kind === "primitive")
+        (object.setters ??= new Map()).set(String(name.value), makeClosure(run, property, scope));
+    } else {
       const { name } = property;
       if (isFunctionNode(property)) run.made.set(node, object);
       const entry = entryOf(run, property, scope);
@@ -26,6 +38,16 @@ export function evaluateObject(
     }
   }
   return object;
+}
+
+export function evaluateArray(
+  run: Interpreter,
+  { elements }: ts.ArrayLiteralExpression,
+  scope: Scope,
+): ListValue {
+  const list = newList(run, evaluateItems(run, elements, scope));
+  list.literal = elements.some(ts.isSpreadElement) ? "spreading" : "plain";
+  return list;
 }
 
 /** The elements of an array literal, or the arguments of a call. */

@@ -25,6 +25,7 @@ import {
 import { applyOperator } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
+import { keepForLaterTurns } from "./totals";
 import { inOtherTurns } from "./turns";
 import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
 import {
@@ -68,6 +69,9 @@ export function setMember(
   run.each(owner, (target) => {
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
+    const inner = (target.kind === "object" && target.base) || target;
+    if (inner.kind === "native" && name?.kind === "primitive")
+      inner.assign?.(String(name.value), entry.value, run, entry.expression ?? assignment);
     const object =
       target.kind === "class" || target.kind === "closure"
         ? staticsOf(run, target)
@@ -75,12 +79,12 @@ export function setMember(
           ? (target.assigned ??= newObject(run))
           : target;
     if (object.kind !== "object") return UNDEFINED;
-    const setter =
-      object.class && name?.kind === "primitive" && findSetter(run, object.class, name.value);
+    const setter = name?.kind === "primitive" && findSetter(run, object, String(name.value));
     if (setter)
       return callValue(setter, { run, node: assignment, args: [entry.value], self: object });
     if (name?.kind === "primitive") object.onAssign?.(String(name.value), assignment);
     object.onChange?.(assignment);
+    keepForLaterTurns(run, entry.value, object.birth);
     const when = run.pathSince(object.birth);
     putComputed(run, object, key, { ...entry, when });
     for (const option of run.repetition ? keyOptions(run, key) : []) {
@@ -203,14 +207,20 @@ function objectMember(
 }
 
 function openMember(run: Interpreter, owner: ObjectValue, key: string): Value {
-  const options = owner.open
-    .filter(({ without }) => !without?.includes(key))
-    .map(({ when, source, value }) =>
-      value
-        ? { when: and(when, namesKey(source, key)), value }
-        : { when, value: unknownMember(source, key) },
-    );
-  return firstOf(options.toReversed(), isFilledElsewhere(run, owner) ? run.unknown() : UNDEFINED);
+  const parts = owner.open.filter(({ without }) => !without?.includes(key));
+  const exported = parts.flatMap(({ when, exported: find }) => {
+    const value = find?.(key);
+    return value ? { when, value } : [];
+  });
+  const options = parts.map(({ when, source, value }) =>
+    value
+      ? { when: and(when, namesKey(source, key)), value }
+      : { when, value: unknownMember(source, key) },
+  );
+  return firstOf(
+    [...options, ...exported].toReversed(),
+    isFilledElsewhere(run, owner) ? run.unknown() : UNDEFINED,
+  );
 }
 
 /** A shared object that starts empty is there to be filled, perhaps by code that is not followed. */

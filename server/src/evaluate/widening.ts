@@ -1,9 +1,9 @@
 import { anyOf } from "../model/guard";
 import { choose } from "./choice";
 import type { Interpreter } from "./interpreter";
-import { itemsOf, newList, repeated } from "./lists";
+import { itemsOf, newList } from "./lists";
 import { copyOf } from "./objects";
-import { UNDEFINED, type Value } from "./values";
+import type { Value } from "./values";
 
 /** Options of one variable that are kept apart. Names always are, since they decide routes. */
 const SEPARATE_OPTIONS = 6;
@@ -49,22 +49,6 @@ function merge(
   return choose([...others, { when: anyOf(alike.map(({ when }) => when)), value: merged }]);
 }
 
-/** What a value carried from turn to turn is after any number of turns, given one turn. */
-export function afterManyTurns(run: Interpreter, value: Value, before: Value): Value {
-  const twice = run.repetition?.twice ?? false;
-  return run.after([value], () =>
-    run.each(value, (single) => {
-      if (isNumber(single)) return run.unknown();
-      if (single.kind !== "list" || before === UNDEFINED) return single;
-      const old = new Set(itemsOf(run, before).map((item) => item.value));
-      const items = single.items.map((item) =>
-        old.has(item.value) ? item : repeated(item, twice),
-      );
-      return newList(run, items, single.collection);
-    }),
-  );
-}
-
-function isNumber(value: Value): boolean {
+export function isNumber(value: Value): boolean {
   return value.kind === "primitive" && typeof value.value === "number";
 }

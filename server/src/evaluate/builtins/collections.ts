@@ -1,6 +1,7 @@
 import { and, type Guard, not, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf, firstOf, identityOf } from "../choice";
+import { uniqueBy } from "../indices";
 import type { Interpreter } from "../interpreter";
 import {
   anyPresent,
@@ -16,6 +17,8 @@ import {
 import { getMember } from "../members";
 import { Builtin, lookUp } from "../natives";
 import { equality } from "../operators";
+import { grown, keepForLaterTurns } from "../totals";
+import { outlivedLoop } from "../turns";
 import {
   argument,
   type Call,
@@ -43,7 +46,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
       UNDEFINED,
     ),
   add: (list, call) => store(list, call, argument(call, 0)),
-  set: (list, call) => store(list, call, listOf(call.run, call.args)),
+  set: setEntry,
   delete: (list, call) => booleanOf(anyPresent(call.run, remove(list, call))),
   clear: (list, { run }) =>
     Object.assign(list, { items: narrowItems(list.items, not(run.pathSince(list.birth))) }),
@@ -177,11 +180,24 @@ function remove(list: ListValue, call: Call): Item[] {
 /** One entry for each constant that the key can be, however often it is set. */
 export function byKey(run: Interpreter, entry: Item): Item[] {
   const keys = entry.twice === false ? [] : run.options(getMember(run, entry.value, "0"));
-  if (keys.length === 0 || keys.some(({ value }) => value.kind !== "primitive")) return [entry];
+  if (keys.length === 0) return [entry];
+  if (keys.some(({ value }) => value.kind !== "primitive"))
+    return [uniqueBy(run, entry, getMember(run, entry.value, "0"))];
   return keys.flatMap(({ when, value: key }) => {
     const value = listOf(run, [key, getMember(run, entry.value, "1")]);
     return narrowItems([{ ...entry, value }], when).map((part) => onceIfAny(run, part));
   });
+}
+
+function setEntry(list: ListValue, call: Call): Value {
+  const { run } = call;
+  const given = argument(call, 1);
+  keepForLaterTurns(run, given, list.birth);
+  const value =
+    given.kind === "list" && given.literal === "spreading" && outlivedLoop(run, list.birth)
+      ? grown(run, given, UNDEFINED, 1)
+      : given;
+  return store(list, call, listOf(run, [argument(call, 0), value]));
 }
 
 function store(list: ListValue, call: Call, item: Value): Value {
