@@ -21,7 +21,7 @@ export function loosen(run: Interpreter, guard: Guard): Guard {
   return isIntricate(guard) ? and(neededOfState(guard), run.chance()) : guard;
 }
 
-function neededOfState(guard: Guard): Guard {
+export function neededOfState(guard: Guard): Guard {
   const needed = exists(guard, ({ scope }) => scope === "task");
   return isIntricate(needed) || needed;
 }

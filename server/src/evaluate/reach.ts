@@ -29,7 +29,10 @@ type Holder = FunctionNode | ts.PropertyDeclaration;
 export class Reacher {
   private readonly visited = new Set<ts.Node>();
 
-  constructor(private readonly run: Interpreter) {}
+  constructor(
+    private readonly run: Interpreter,
+    private readonly callerDepth = CALLER_DEPTH,
+  ) {}
 
   reach(calls: readonly ts.Node[], depth = 0): void {
     const { wanted } = this.run;
@@ -48,7 +51,7 @@ export class Reacher {
     const { run } = this;
     if (
       !this.visited.has(holder) &&
-      depth < (passesOn ? PASSING_DEPTH : CALLER_DEPTH) &&
+      depth < (passesOn ? PASSING_DEPTH : this.callerDepth) &&
       dependsOnCaller(holder)
     ) {
       this.visited.add(holder);

@@ -47,22 +47,24 @@ export function subclassesOf(
   );
 }
 
-/** The files that import this one, also through barrels, whose text passes the filter. */
+/** The files that import this one, through barrels and up to `hops` others, whose text passes the filter. */
 export function usersOf(
   project: Project,
   source: ts.SourceFile,
   accepts: (text: string) => boolean,
+  hops = 0,
 ): ts.SourceFile[] {
   const users: ts.SourceFile[] = [];
-  const exporters = new Set([source.fileName]);
-  const seen = new Set(exporters);
-  for (const exporter of exporters) {
+  const exporters = new Map([[source.fileName, hops]]);
+  const seen = new Set([source.fileName]);
+  for (const [exporter, hopsLeft] of exporters) {
     for (const file of project.importersOf(exporter)) {
       // Tests hand in mocks, which say nothing of how the code runs.
       if (seen.has(file) || isTestOf(file, source.fileName)) continue;
       seen.add(file);
       const text = project.text(file) ?? "";
-      if (/export\s*(\*|\{[^}]*\})[^;\n]*from/.test(text)) exporters.add(file);
+      if (/export\s*(\*|\{[^}]*\})[^;\n]*from/.test(text)) exporters.set(file, hopsLeft);
+      else if (hopsLeft > 0) exporters.set(file, hopsLeft - 1);
       const user = accepts(text) ? project.parse(file) : undefined;
       if (user && !("problem" in user)) users.push(user);
     }

@@ -4,9 +4,8 @@ import { Reacher } from "../evaluate/reach";
 import type { CallNode } from "../evaluate/references";
 import { sourceOf, spanOf } from "../evaluate/syntax";
 import { groupBy } from "../model/collections";
-import type { Field } from "../model/field";
+import { type Field, refusesSecondWrite } from "../model/field";
 import { type Graph, START } from "../model/graph";
-import { atomsOf } from "../model/guard";
 import type { Project } from "../source/project";
 import type { Builder } from "./build/builder";
 import type { CompiledGraph } from "./build/compiled-graph";
@@ -17,7 +16,7 @@ import { findSites } from "./sites";
 import { settleGraph } from "./tasks/assemble-graph";
 import type { GraphReader } from "./tasks/graph-reader";
 import { startsWithValue } from "./tasks/incoming-state";
-import { followBuilding, followRunning, markDeployed } from "./uses";
+import { followBuilding, followRunning, followRunningFar, markDeployed } from "./uses";
 
 export { mayBuildGraph } from "./sites";
 
@@ -43,6 +42,7 @@ export function readGraphs(file: string, project: Project): Graph[] {
     return compiled.flatMap(({ variants }) => variants).flatMap(({ reader }) => reader ?? []);
   };
   if (readAll().some(dependsOnInput)) followRunning(reading, reacher, source);
+  if (readAll().some(mayHideConflict)) followRunningFar(reading, source);
   const readers = readAll();
   for (const reader of readers) if (reader.graph) settleGraph(reader, reader.graph);
   return readers.flatMap(({ graph }) => graph ?? []);
@@ -91,9 +91,15 @@ function dependsOnInput({ graph, presence }: GraphReader): boolean {
     !startsWithValue(field.initial) &&
     !presence.mayStartSet(field) &&
     presence.isTestedUnset(field.name);
-  if (graph.fields.some(isUndecided)) return true;
-  const guards = graph.tasks.flatMap(({ writes }) =>
-    writes.filter(({ carrier }) => carrier).map(({ when }) => when),
-  );
-  return guards.some((guard) => atomsOf(guard).some(({ term }) => term.holds !== undefined));
+  return graph.fields.some(isUndecided) || presence.askedFields.size > 0;
+}
+
+/** Whether a key that is not known to be input would be written beside another task if it were. */
+function mayHideConflict({ graph, presence }: GraphReader): boolean {
+  const isUndecided = (field: Field): boolean =>
+    refusesSecondWrite(field.channel) &&
+    presence.inputKeys.has(field.name) &&
+    presence.keepersOf(field.name).some((task) => presence.echoesInCompany(task, field.name)) &&
+    !presence.mayStartSet(field);
+  return graph !== undefined && presence.askedFields.size > 0 && graph.fields.some(isUndecided);
 }

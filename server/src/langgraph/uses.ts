@@ -1,9 +1,11 @@
 import ts from "typescript";
 import { callValue } from "../evaluate/calls";
 import { unknownArguments } from "../evaluate/classes";
+import type { Interpreter } from "../evaluate/interpreter";
 import { LIMITS } from "../evaluate/limits";
+import { linksOf } from "../evaluate/module-links";
 import { exportOf } from "../evaluate/modules";
-import type { Reacher } from "../evaluate/reach";
+import { Reacher } from "../evaluate/reach";
 import { callsByName, usersOf } from "../evaluate/references";
 import { Builder } from "./build/builder";
 import { CompiledGraph } from "./build/compiled-graph";
@@ -17,7 +19,9 @@ const BUILDING = [
   "setEntryPoint",
   "compile",
 ];
-const RUNNING = ["invoke", "stream", "streamEvents"];
+const RUNNING = ["invoke", "stream", "streamEvents", "batch"];
+/** Modules, and callers of callers, through which a wide search follows a graph and its input. */
+const FAR = { hops: 2, callers: 4 };
 
 /** Evaluates the code, here and in importing files, that goes on with a builder left uncompiled. */
 export function followBuilding(reading: Reading, reacher: Reacher, source: ts.SourceFile): void {
@@ -36,17 +40,37 @@ export function followBuilding(reading: Reading, reacher: Reacher, source: ts.So
 
 /** Evaluates the visible calls that run a graph of this file, since they show what its input is. */
 export function followRunning({ run }: Reading, reacher: Reacher, source: ts.SourceFile): void {
-  const users = usersOf(run.project, source, (text) =>
-    RUNNING.some((name) => text.includes(`.${name}(`)),
-  );
-  const calls = [source, ...users.slice(0, LIMITS.callers)].flatMap((file) =>
-    callsNamed(file, RUNNING),
-  );
-  reacher.reach(calls, 1);
+  reacher.reach(runningCalls(run, source, 0), 1);
   for (const file of run.project.importersOf(source.fileName)) {
     const user = run.project.deployedExports(file).length > 0 ? run.project.parse(file) : undefined;
     if (user && !("problem" in user)) markDeployed({ run }, user);
   }
+}
+
+/** As `followRunning`, where the graph is passed on through other modules or handed to a function. */
+export function followRunningFar({ run }: Reading, source: ts.SourceFile): void {
+  const { project } = run;
+  const handingOver = usersOf(project, source, () => true)
+    .slice(0, LIMITS.callers)
+    .flatMap((user) => {
+      const isImported = (given: ts.Expression): boolean => {
+        const link = ts.isIdentifier(given) ? linksOf(user).imports.get(given.text) : undefined;
+        return (
+          link !== undefined && project.resolve(link.specifier, user.fileName) === source.fileName
+        );
+      };
+      const calls = [...callsByName(user)].flatMap(([name, named]) =>
+        BUILDING.includes(name) ? [] : named,
+      );
+      return calls.filter((call) => call.arguments?.some(isImported));
+    });
+  new Reacher(run, FAR.callers).reach([...handingOver, ...runningCalls(run, source, FAR.hops)], 1);
+}
+
+function runningCalls({ project }: Interpreter, source: ts.SourceFile, hops: number): ts.Node[] {
+  const runsSome = (text: string): boolean => RUNNING.some((name) => text.includes(`.${name}(`));
+  const users = usersOf(project, source, runsSome, hops).slice(0, LIMITS.callers);
+  return [source, ...users].flatMap((file) => callsNamed(file, RUNNING));
 }
 
 /** The server gives a checkpointer to each graph that `langgraph.json` lists. */

@@ -1,5 +1,7 @@
+import { unique } from "./collections";
 import type { DeadField, Field, StateStyle } from "./field";
-import type { Atom, Guard } from "./guard";
+import { type Atom, atomsOf, type Guard } from "./guard";
+import { weakMemo } from "./memo";
 import type { Span } from "./span";
 import type { Branch, Edge, Gap, Name, Task } from "./task";
 import type { LibraryVersion } from "./version";
@@ -97,3 +99,11 @@ export interface Fault {
 export function isComplete(graph: Graph): boolean {
   return graph.gaps.length === 0 && graph.tasks.every((task) => task.gaps.length === 0);
 }
+
+/** Every test on which one of its writes or routes depends. */
+export const testsIn = weakMemo(({ tasks }: Graph): readonly Atom[] => {
+  const guards = tasks.flatMap(({ writes, routes }) =>
+    [...writes, ...routes].map(({ when }) => when),
+  );
+  return unique(unique(guards).flatMap(atomsOf));
+});

@@ -50,7 +50,7 @@ export function evidenceOf(graph: Graph, collision: Collision): string {
   const shown = new Set(nodesIn(shownWrites(collision)));
   const others = nodesIn(writes).filter((node) => !shown.has(node));
   const start = needsEarlierRun(graph, collision)
-    ? `, once an earlier run on the thread has left a value in ${code(collision.key)}`
+    ? `, once an earlier run has left a value in ${code(collision.key)}`
     : "";
   const shortest = `Shortest run: ${summarizeRun(
     run,

@@ -54,10 +54,14 @@ export interface PathEntry {
 export interface Usage {
   compiled: boolean;
   checkpointed: boolean;
+  /** `checkpointer: true`: as a subgraph it starts from where its last run on the thread ended. */
+  remembers: boolean;
   readonly interruptBefore: Name[];
   readonly interruptAfter: Name[];
   /** The keys that visible calls outside any task pass to it. */
   readonly inputs: Set<string>;
+  /** The keys that they pass on from the result of an earlier run of it. */
+  readonly fedBack: Set<string>;
   /** The keys that tasks of other graphs pass to it, and whether they then can hold a value. */
   readonly handedKeys: {
     readonly key: string;

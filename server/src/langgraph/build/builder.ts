@@ -121,6 +121,7 @@ export class Builder extends Native {
       run,
       option(run, options, "checkpointer") ?? option(run, options, "checkpointSaver"),
     );
+    usage.remembers ||= constantOption(run, options, "checkpointer") === true;
     for (const key of ["interruptBefore", "interruptAfter"] as const) {
       const given = option(run, options, key);
       const isAll = given && constantOption(run, options, key) === "*";

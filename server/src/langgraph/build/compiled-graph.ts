@@ -2,11 +2,13 @@ import ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { exactValues, listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
-import { copyOf } from "../../evaluate/objects";
+import { copyOf, putEntry } from "../../evaluate/objects";
+import { truthiness } from "../../evaluate/operators";
 import { unwrap } from "../../evaluate/syntax";
 import {
   argument,
   type Call,
+  type EntrySource,
   type ObjectValue,
   primitive,
   type Value,
@@ -24,6 +26,13 @@ import type { Blueprint, Usage } from "./blueprint";
 
 const SELF_NESTING = 3;
 const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
+
+/** Marks the keys that a graph's result can have, whether or not a run leaves a value in them. */
+class ResultSource implements EntrySource {
+  readonly total = true;
+
+  constructor(readonly usage: Usage) {}
+}
 
 export class CompiledGraph extends Runnable {
   override isFinished = true;
@@ -44,6 +53,7 @@ export class CompiledGraph extends Runnable {
   }
 
   override assign(key: string, value: Value, run: Interpreter): void {
+    if (key === "checkpointer") this.usage.checkpointed ||= run.can(truthiness(run, value));
     if (key !== "name") return;
     const name = run.single(value);
     // A second name may be meant for a copy, or for another result of the same factory.
@@ -91,7 +101,12 @@ export class CompiledGraph extends Runnable {
     const isOnlyTyped = whole?.kind === "unknown" && whole.cause.kind === "parameter";
     for (const [key, entries] of isOnlyTyped ? [] : input.properties) {
       const isCarried = entries.every(({ source }) => source instanceof StateSource);
-      if (!task) this.usage.inputs.add(key);
+      const results = entries.flatMap(({ source }) =>
+        source instanceof ResultSource ? source : [],
+      );
+      if (results.length === entries.length) {
+        if (results.some(({ usage }) => usage === this.usage)) this.usage.fedBack.add(key);
+      } else if (!task) this.usage.inputs.add(key);
       else
         this.usage.handedKeys.push({
           key,
@@ -99,7 +114,7 @@ export class CompiledGraph extends Runnable {
         });
     }
     run.mayThrow();
-    if (!task) return run.unknown();
+    if (!task) return this.result(run);
     const reader = this.read();
     const config = mergedConfig(run, task.reader.config, argument(call, 1));
     const handed = reader?.graph && new SubgraphInput(reader, reader.graph, input, config);
@@ -138,6 +153,16 @@ export class CompiledGraph extends Runnable {
     });
   }
 
+  /** What a run gives the code around the graph, which may pass it to the next run. */
+  private result(run: Interpreter): Value {
+    const { output, state } = this.plan.schemas;
+    const result = copyOf(run, run.unknown());
+    const source = new ResultSource(this.usage);
+    for (const key of (output ?? state).fields.keys())
+      putEntry(result, key, { when: true, value: run.unknown(), source });
+    return result;
+  }
+
   /** Before 1.0 the copy loses track of which nodes are deferred. */
   private configured(call: ts.Node): CompiledGraph {
     const { reading, plan, name, usage } = this;
@@ -168,9 +193,11 @@ function newUsage(): Usage {
   return {
     compiled: false,
     checkpointed: false,
+    remembers: false,
     interruptBefore: [],
     interruptAfter: [],
     inputs: new Set(),
+    fedBack: new Set(),
     handedKeys: [],
     calls: [],
   };

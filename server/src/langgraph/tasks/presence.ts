@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections";
 import type { Field } from "../../model/field";
-import type { Graph } from "../../model/graph";
+import { type Graph, testsIn } from "../../model/graph";
 import { atomsOf } from "../../model/guard";
 import { alwaysWrites, needsHeldValue, type Task, type Write } from "../../model/task";
 import { spanKey } from "../../model/span";
@@ -27,6 +27,7 @@ export class Presence {
   private knownParallels: Parallels | undefined;
   private testsByField: ReadonlyMap<string, readonly Test[]> | undefined;
   private knownDepths: ReadonlyMap<Task, number> | undefined;
+  private asked: ReadonlySet<string> | undefined;
   private readonly asking = new Set<string>();
 
   constructor(
@@ -70,6 +71,17 @@ export class Presence {
   /** The earliest step of each task that can run, were no node to wait. */
   get depths(): ReadonlyMap<Task, number> {
     return (this.knownDepths ??= this.distances([this.graph.entry]));
+  }
+
+  /** The fields on whose holding a value some write or route depends. */
+  get askedFields(): ReadonlySet<string> {
+    return (this.asked ??= new Set(testsIn(this.graph).flatMap(({ term }) => term.holds ?? [])));
+  }
+
+  /** Whether the task passes the field's value on in a step that it can share. */
+  echoesInCompany(task: Task, field: string): boolean {
+    const echoes = task.writes.some((write) => write.key === field && needsHeldValue(write));
+    return echoes && this.parallels.beside(task).size > 0;
   }
 
   /** The tasks that write the field at all, which is what keeps a fleeting one's value. */
@@ -163,7 +175,7 @@ export class Presence {
       key === field && !value.unchanged && !(value.constant && value.constant.value === undefined);
     return (
       isKept &&
-      this.usage.checkpointed &&
+      (this.usage.checkpointed || (this.usage.fedBack.has(field) && this.inputKeys.has(field))) &&
       this.writersOf(field).some(({ writes }) => writes.some(leavesValue))
     );
   }
@@ -267,12 +279,9 @@ function copiedFieldsTestedBy({ reads, writes, routes }: Task): string[] {
 }
 
 /** What the graph's writes and routes ask of each field's own value. */
-function testsOfFields({ tasks }: Graph): Map<string, Test[]> {
-  const guards = new Set(
-    tasks.flatMap(({ writes, routes }) => [...writes, ...routes]).map(({ when }) => when),
-  );
+function testsOfFields(graph: Graph): Map<string, Test[]> {
   const tests = new Map<string, Test[]>();
-  for (const { term, test } of new Set([...guards].flatMap(atomsOf))) {
+  for (const { term, test } of testsIn(graph)) {
     const [field, member] = term.scope === "state" ? (term.path ?? []) : [];
     if (field !== undefined && member === undefined)
       tests.set(field, [...(tests.get(field) ?? []), test]);

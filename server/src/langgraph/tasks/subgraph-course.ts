@@ -1,15 +1,25 @@
+import type { Interpreter } from "../../evaluate/interpreter";
+import { loosen, neededOfState } from "../../evaluate/outline";
 import type { Transplant } from "../../evaluate/transplant";
 import type { Graph } from "../../model/graph";
-import { allOf, and, anyOf, type Guard, not, or, satisfiable } from "../../model/guard";
+import { allOf, and, anyOf, type Guard, isLargerThan, not, or, satisfiable } from "../../model/guard";
 import { memo } from "../../model/memo";
 import { type Edge, type Route, type Task } from "../../model/task";
 import type { Presence } from "./presence";
+
+/** A larger condition keeps only what it needs of the state, and can otherwise go either way. */
+const MOST_TESTS = 100;
 
 /** One run of a task, which makes its own decisions. */
 export interface Turn {
   readonly task: Task;
   /** `Infinity` where it is not known. */
   readonly step: number;
+}
+
+interface Occasion extends Pick<Turn, "step"> {
+  readonly when: Guard;
+  readonly transplant: Transplant;
 }
 
 /** Which tasks of a subgraph run in one call of it. */
@@ -23,24 +33,30 @@ export class SubgraphCourse {
   private reached: ReadonlyMap<Turn, Guard> | undefined;
 
   constructor(
+    private readonly run: Interpreter,
     private readonly graph: Graph,
     private readonly presence: Presence,
     private readonly newTransplant: (turn: Turn) => Transplant,
   ) {}
 
   /** When the task runs and its guard holds, in the terms of the calling task, for each turn of it. */
-  occasions(task: Task, guard: Guard): { when: Guard; transplant: Transplant }[] {
+  occasions(task: Task, guard: Guard): Occasion[] {
     const reached = this.reached ?? this.reachAll();
     return this.turnsOf(task).flatMap((turn) => {
       const runs = reached.get(turn);
       if (!runs) return [];
       const transplant = this.transplantOf(turn);
-      return { when: and(runs, transplant.guard(guard)), transplant };
+      return { when: this.bounded(and(runs, transplant.guard(guard))), transplant, step: turn.step };
     });
   }
 
-  happens(task: Task, guard: Guard): Guard {
-    return anyOf(this.occasions(task, guard).map(({ when }) => when));
+  /** When one of the tasks runs with its guard holding. */
+  happens(tasks: readonly Task[], guardOf: (task: Task) => Guard): Guard {
+    return this.someOf(tasks.flatMap((task) => this.occasions(task, guardOf(task))));
+  }
+
+  someOf(occasions: readonly { readonly when: Guard }[]): Guard {
+    return occasions.reduce((some: Guard, { when }) => this.bounded(or(some, when)), false);
   }
 
   /** Whether a run can come to its end with no task doing this. */
@@ -85,6 +101,7 @@ export class SubgraphCourse {
     const reached = (this.reached = new Map<Turn, Guard>([[start, true]]));
     const arrivals = memo((_edge: Edge) => new Map<string, Guard>());
     const pending = new Set([start]);
+    const chances = new Map<Turn, Guard>();
     const routesOf = memo((turn: Turn) =>
       turn.task.routes.map((route) => ({ route, when: this.transplantOf(turn).guard(route.when) })),
     );
@@ -104,12 +121,20 @@ export class SubgraphCourse {
         }
         for (const next of this.turnsAfter(turn, route)) {
           const before = reached.get(next) ?? false;
-          reached.set(next, or(before, taken));
+          const exact = or(before, taken);
+          // A turn keeps its one chance, so that a loop comes to rest.
+          if (!chances.has(next) && isLargerThan(exact, MOST_TESTS)) chances.set(next, this.run.chance());
+          const chance = chances.get(next);
+          reached.set(next, chance === undefined ? exact : and(neededOfState(exact), chance));
           if (reached.get(next) !== before) pending.add(next);
         }
       }
     }
     return reached;
+  }
+
+  private bounded(guard: Guard): Guard {
+    return isLargerThan(guard, MOST_TESTS) ? loosen(this.run, guard) : guard;
   }
 
   private earliest(turns: ReadonlySet<Turn>): Turn | undefined {

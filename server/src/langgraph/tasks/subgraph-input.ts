@@ -13,8 +13,8 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { unique } from "../../model/collections";
-import type { Graph } from "../../model/graph";
-import { type Atom, atomsOf, type Guard, or, originalOf, tested } from "../../model/guard";
+import { type Graph, testsIn } from "../../model/graph";
+import { type Atom, type Guard, or, originalOf, tested } from "../../model/guard";
 import type { GraphReader } from "./graph-reader";
 import { startsWithValue } from "./incoming-state";
 
@@ -39,6 +39,11 @@ export class SubgraphInput {
     return startsWithValue(this.child.fields.get(key)?.spec.initial);
   }
 
+  /** Whether an earlier run of it on the thread can have left a value in the key. */
+  mayRemember(key: string): boolean {
+    return this.child.usage.remembers && this.child.presence.writersOf(key).length > 0;
+  }
+
   freshValue(key: string, parts?: readonly Value[]): Value {
     return {
       ...this.child.run.unknown(undefined, this.child.fields.get(key)?.spec.shape, key),
@@ -48,10 +53,7 @@ export class SubgraphInput {
 
   /** What the subgraph asks of its state and of the run's constants. */
   get tests(): Atom[] {
-    const guards = this.graph.tasks.flatMap(({ writes, routes }) =>
-      [...writes, ...routes].map(({ when }) => when),
-    );
-    const atoms = unique(unique(guards).flatMap(atomsOf).map(originalOf));
+    const atoms = unique(testsIn(this.graph).map(originalOf));
     return atoms.filter(({ term }) => term.scope !== "task");
   }
 
@@ -68,7 +70,7 @@ export class SubgraphInput {
   }
 
   holds(key: string): Guard {
-    const mayBeSet = this.object.open.length > 0 || this.hasDefault(key);
+    const mayBeSet = this.object.open.length > 0 || this.hasDefault(key) || this.mayRemember(key);
     return or(presence(this.entries(key)), mayBeSet && this.child.run.chance());
   }
 
@@ -80,7 +82,8 @@ export class SubgraphInput {
     const key = scope === "state" ? path?.[0] : undefined;
     if (key === undefined || this.object.open.length > 0 || !this.child.keepsNewest(key))
       return undefined;
-    const unset = (): Value => (this.hasDefault(key) ? this.freshValue(key) : UNDEFINED);
+    const unset = (): Value =>
+      this.hasDefault(key) || this.mayRemember(key) ? this.freshValue(key) : UNDEFINED;
     return ownValue(this.child.run, this.entries(key), unset);
   }
 }

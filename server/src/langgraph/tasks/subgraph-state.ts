@@ -27,7 +27,7 @@ export class SubgraphState {
   ) {
     const { child, graph } = input;
     this.writesTo = changesIn(child);
-    this.course = new SubgraphCourse(graph, child.presence, (turn) => {
+    this.course = new SubgraphCourse(child.run, graph, child.presence, (turn) => {
       const given = memo((term: Symbolic) => this.given(term, turn));
       return new Transplant(child.run, given);
     });
@@ -62,7 +62,7 @@ export class SubgraphState {
     if (earlier.length === 0 && !mayBeGone) return this.input.atStart(term);
     if (term.holds !== undefined) {
       const made = earlier.flatMap((write) => this.seenFrom(turn, write));
-      const wasSet = or(this.input.holds(key), anyOf(made.map(({ when }) => when)));
+      const wasSet = or(this.input.holds(key), this.course.someOf(made));
       return booleanOf(and(wasSet, !mayBeGone || this.isFresh(key, turn)));
     }
     const initial = this.isFollowed(key) && this.input.atStart(term);
@@ -99,7 +99,7 @@ export class SubgraphState {
     for (let round = 0; round < ROUNDS; round++) {
       const { course } = new SubgraphState(this.input, isPossible);
       const widened = ([write, before]: [Candidate, Guard]): [Candidate, Guard] => {
-        const made = course.happens(write.task, write.when);
+        const made = course.happens([write.task], () => write.when);
         return [
           write,
           or(

@@ -1,7 +1,7 @@
 import { newObject, presence } from "../../evaluate/objects";
 import type { Call, Entry, EntrySource, ObjectValue, Value } from "../../evaluate/values";
 import type { Graph } from "../../model/graph";
-import { and, anyOf, type Guard, not, or } from "../../model/guard";
+import { allOf, and, anyOf, type Guard, not, or } from "../../model/guard";
 import { type Carrier, type Task, writesOne } from "../../model/task";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
@@ -73,7 +73,8 @@ class Invocation {
         this.course.occasions(task, when).map((occasion) => ({ ...occasion, parts })),
       ),
     );
-    for (const { when, transplant, parts } of commands) {
+    const earliestFirst = commands.toSorted((left, right) => left.step - right.step || 0);
+    for (const { when, transplant, parts } of earliestFirst) {
       const [update, goto] = [parts.update, parts.goto].map(
         (part) => part && { ...part, value: transplant.value(part.value) },
       );
@@ -128,6 +129,14 @@ class Invocation {
           when: this.input.hasDefault(key) && and(isOwn, givesAny),
           value: this.input.freshValue(key),
         },
+        {
+          ...common,
+          when:
+            this.input.mayRemember(key) &&
+            !this.input.hasDefault(key) &&
+            allOf([isOwn, givesAny, run.chance()]),
+          value: this.input.freshValue(key),
+        },
       ]
         .map((entry) => ({ ...entry, when: and(entry.when, not(this.aborts)) }))
         .filter((entry) => entry.when !== false);
@@ -173,18 +182,19 @@ class Invocation {
       anyOf(writes.filter((it) => it.key === key && !inner.isEcho(it)).map(({ when }) => when));
     if (writers.length === 0) return false;
     if (!this.course.canEndWithout(writing)) return true;
-    return anyOf(writers.map((task) => this.course.happens(task, writing(task))));
+    return this.course.happens(writers, writing);
   }
 
   /** A fleeting value is in the output only if no later step writes to the output. */
   private writtenLast(key: string): Guard {
     const { course, graph, keys } = this;
     const { presence: inner } = this.child;
+    const writesOutput = (task: Task): Guard => writesOne(task, keys);
+    const isLast = course.endsWithout(writesOutput);
     const lasts = (task: Task): Guard => {
       const later = graph.tasks.filter((other) => inner.outlasts(other, task));
-      const isCleared = anyOf(later.map((other) => course.happens(other, writesOne(other, keys))));
-      const isLast = course.endsWithout((other) => writesOne(other, keys))(task);
-      return and(course.happens(task, and(writesOne(task, [key]), isLast)), not(isCleared));
+      const writes = course.happens([task], () => and(writesOne(task, [key]), isLast(task)));
+      return and(writes, not(course.happens(later, writesOutput)));
     };
     return anyOf(inner.keepersOf(key).map(lasts));
   }
