@@ -1,18 +1,11 @@
 import ts from "typescript";
 import type { Interpreter } from "../../evaluate/interpreter";
-import { exactValues, listOf } from "../../evaluate/lists";
+import { listOf } from "../../evaluate/lists";
 import { builtin } from "../../evaluate/natives";
-import { copyOf, putEntry } from "../../evaluate/objects";
+import { copyOf } from "../../evaluate/objects";
 import { truthiness } from "../../evaluate/operators";
 import { unwrap } from "../../evaluate/syntax";
-import {
-  argument,
-  type Call,
-  type EntrySource,
-  type ObjectValue,
-  primitive,
-  type Value,
-} from "../../evaluate/values";
+import { argument, type Call, primitive, type Value } from "../../evaluate/values";
 import { isAtLeast } from "../../model/version";
 import { constantOption, mayBeSet, option, writtenArgument } from "../arguments";
 import { Command } from "../control";
@@ -23,16 +16,10 @@ import { StateSource } from "../tasks/incoming-state";
 import { invokeSubgraph } from "../tasks/subgraph";
 import { mergedConfig, SubgraphInput } from "../tasks/subgraph-input";
 import type { Blueprint, Usage } from "./blueprint";
+import { feedsItself, picked, resultOfRun, ResultSource } from "./results";
 
 const SELF_NESTING = 3;
 const STREAMING = new Set(["stream", "streamEvents", "streamLog"]);
-
-/** Marks the keys that a graph's result can have, whether or not a run leaves a value in them. */
-class ResultSource implements EntrySource {
-  readonly total = true;
-
-  constructor(readonly usage: Usage) {}
-}
 
 export class CompiledGraph extends Runnable {
   override isFinished = true;
@@ -114,7 +101,12 @@ export class CompiledGraph extends Runnable {
         });
     }
     run.mayThrow();
-    if (!task) return this.result(run);
+    if (!task) {
+      const { output, state } = this.plan.schemas;
+      const keys = [...(output ?? state).fields.keys()];
+      if (feedsItself(call.node)) for (const key of keys) this.usage.fedBack.add(key);
+      return resultOfRun(run, this.usage, keys);
+    }
     const reader = this.read();
     const config = mergedConfig(run, task.reader.config, argument(call, 1));
     const handed = reader?.graph && new SubgraphInput(reader, reader.graph, input, config);
@@ -153,16 +145,6 @@ export class CompiledGraph extends Runnable {
     });
   }
 
-  /** What a run gives the code around the graph, which may pass it to the next run. */
-  private result(run: Interpreter): Value {
-    const { output, state } = this.plan.schemas;
-    const result = copyOf(run, run.unknown());
-    const source = new ResultSource(this.usage);
-    for (const key of (output ?? state).fields.keys())
-      putEntry(result, key, { when: true, value: run.unknown(), source });
-    return result;
-  }
-
   /** Before 1.0 the copy loses track of which nodes are deferred. */
   private configured(call: ts.Node): CompiledGraph {
     const { reading, plan, name, usage } = this;
@@ -172,21 +154,6 @@ export class CompiledGraph extends Runnable {
     this.isOnlyCopied = isChained(call);
     return (this.copy ??= new CompiledGraph(reading, { ...plan, nodes }, name, usage));
   }
-}
-
-/** The output, cut down to the call's `outputKeys`. */
-function picked(output: ObjectValue, call: Call): Value {
-  const { run, node } = call;
-  const isConfigured = run.single(argument(call, 1))?.kind === "object";
-  const keys = isConfigured ? option(run, writtenArgument(call, 1), "outputKeys") : undefined;
-  const list = keys && run.single(keys.value);
-  if (!keys || list?.kind === "unknown") return output;
-  const names = list?.kind === "list" ? exactValues(run, list.items) : undefined;
-  if (!names?.every((name) => name.kind === "primitive"))
-    return run.unknown({ kind: "data", reason: "its `outputKeys` are no plain list", node });
-  for (const key of output.properties.keys())
-    if (!names.some(({ value }) => value === key)) output.properties.delete(key);
-  return output;
 }
 
 function newUsage(): Usage {

@@ -2,7 +2,16 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { loosen, neededOfState } from "../../evaluate/outline";
 import type { Transplant } from "../../evaluate/transplant";
 import type { Graph } from "../../model/graph";
-import { allOf, and, anyOf, type Guard, isLargerThan, not, or, satisfiable } from "../../model/guard";
+import {
+  allOf,
+  and,
+  anyOf,
+  type Guard,
+  isLargerThan,
+  not,
+  or,
+  satisfiable,
+} from "../../model/guard";
 import { memo } from "../../model/memo";
 import { type Edge, type Route, type Task } from "../../model/task";
 import type { Presence } from "./presence";
@@ -46,7 +55,11 @@ export class SubgraphCourse {
       const runs = reached.get(turn);
       if (!runs) return [];
       const transplant = this.transplantOf(turn);
-      return { when: this.bounded(and(runs, transplant.guard(guard))), transplant, step: turn.step };
+      return {
+        when: this.bounded(and(runs, transplant.guard(guard))),
+        transplant,
+        step: turn.step,
+      };
     });
   }
 
@@ -123,7 +136,8 @@ export class SubgraphCourse {
           const before = reached.get(next) ?? false;
           const exact = or(before, taken);
           // A turn keeps its one chance, so that a loop comes to rest.
-          if (!chances.has(next) && isLargerThan(exact, MOST_TESTS)) chances.set(next, this.run.chance());
+          if (!chances.has(next) && isLargerThan(exact, MOST_TESTS))
+            chances.set(next, this.run.chance());
           const chance = chances.get(next);
           reached.set(next, chance === undefined ? exact : and(neededOfState(exact), chance));
           if (reached.get(next) !== before) pending.add(next);

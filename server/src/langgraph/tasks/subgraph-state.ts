@@ -1,7 +1,8 @@
-import { booleanOf, firstOf } from "../../evaluate/choice";
+import { booleanOf, firstOf, identityOf } from "../../evaluate/choice";
+import { isIntricate, neededOfState } from "../../evaluate/outline";
 import { Transplant } from "../../evaluate/transplant";
 import type { Symbolic, Value } from "../../evaluate/values";
-import { unique } from "../../model/collections";
+import { groupBy, unique } from "../../model/collections";
 import { isComplete } from "../../model/graph";
 import { and, anyOf, exists, type Guard, or } from "../../model/guard";
 import { memo } from "../../model/memo";
@@ -13,6 +14,8 @@ import { type Candidate, changesIn } from "./subgraph-writes";
 
 /** Rounds in which writes that depend on each other are found to be possible. */
 const ROUNDS = 6;
+/** Of more writes than this, any that the state allows can be the last. */
+const MOST_RIVALS = 12;
 
 /** What the state of a subgraph holds on the way through one call, in the terms of the caller. */
 export class SubgraphState {
@@ -134,6 +137,13 @@ export class SubgraphState {
   private lastOf(made: readonly Candidate[], otherwise: Value): Value {
     const { presence, run } = this.input.child;
     const possible = made.filter(({ when }) => when !== false);
+    if (possible.length > MOST_RIVALS || possible.some(({ when }) => isIntricate(when))) {
+      const options = groupBy(possible, ({ value }) => identityOf(value)).map((same) => ({
+        when: and(anyOf(same.map(({ when }) => neededOfState(when))), run.chance()),
+        value: same[0].value,
+      }));
+      return firstOf(options, otherwise);
+    }
     const winners = possible.map(({ task, when, value }, index) => {
       const rivals = possible.slice(index + 1);
       const wins: Guard =
