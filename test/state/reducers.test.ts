@@ -5,6 +5,7 @@ function reducerOf(type, source) {
   const [graph] = workspaceOf(`
     import { addMessages, Annotation, START, StateGraph } from "@langchain/langgraph";
     import { merge } from "lodash";
+    import { combine } from "merge-kit";
     const State = Annotation.Root({ x: Annotation<${type}>({ reducer: ${source} }) });
     new StateGraph(State).addNode("n", () => ({})).addEdge(START, "n").compile();`).graphs;
   return graph.fields[0].channel.reducer;
@@ -106,7 +107,8 @@ describe("the kind of a reducer", () => {
     ["sum", "{ input: number }", "(a, b) => ({ input: a.input + b.input })"],
     ["append", "{ seen: string[] }", "(a, b) => ({ seen: a.seen.concat(b.seen) })"],
     ["merge", "{ input: number; seen: string[] }", "(a, b) => ({ ...a, ...b })"],
-    ["other", RECORD, "(a, b) => merge({}, a, b)"],
+    ["merge", RECORD, "(a, b) => merge({}, a, b)"],
+    ["other", RECORD, "(a, b) => combine(a, b)"],
     ["other", LIST, '(a, b) => b[0].id === "restart" ? b : a.concat(b)'],
   ])("is %s for %s with %s", (kind, type, source) => {
     expect(reducerOf(type, source).kind).toBe(kind);

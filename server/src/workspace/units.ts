@@ -111,7 +111,9 @@ export class Units {
     const { sources, scanned = [] } = this;
     const roots = unique(files.map((file) => sources.rootOf(file)));
     const isOutside = (file: string): boolean => !roots.includes(sources.rootOf(file));
-    const others = this.graphFilesAmong([...files, ...scanned.filter(isOutside)]);
+    // An open file counts even if git ignores it.
+    const open = sources.files.buffered.filter((file) => !isOutside(file));
+    const others = this.graphFilesAmong([...files, ...open, ...scanned.filter(isOutside)]);
     return unique([...others, ...roots.flatMap(this.graphFilesIn())]).sort();
   }
 
