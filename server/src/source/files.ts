@@ -66,11 +66,11 @@ export class Files {
     }
   }
 
-  /** Without a text, the file is again what the disk holds. */
   get buffered(): string[] {
     return [...this.buffers.keys()];
   }
 
+  /** Without a text, the file is again what the disk holds. */
   setBuffer(file: string, text: string | undefined): void {
     const before = this.kind(file) === "file" ? this.content(file) : undefined;
     if (text === undefined) {
