@@ -106,7 +106,7 @@ describe("the kind of a reducer", () => {
     ["sum", "{ input: number }", "(a, b) => ({ input: a.input + b.input })"],
     ["append", "{ seen: string[] }", "(a, b) => ({ seen: a.seen.concat(b.seen) })"],
     ["merge", "{ input: number; seen: string[] }", "(a, b) => ({ ...a, ...b })"],
-    ["other", RECORD, "(a, b) => merge({}, a, b)"],
+    ["merge", RECORD, "(a, b) => merge({}, a, b)"],
     ["other", LIST, '(a, b) => b[0].id === "restart" ? b : a.concat(b)'],
   ])("is %s for %s with %s", (kind, type, source) => {
     expect(reducerOf(type, source).kind).toBe(kind);

@@ -1,5 +1,6 @@
 import type { Guard } from "../model/guard";
-import type { Call, Cause, Closure, Unknown, Value } from "./values";
+import type { Changes } from "./in-place";
+import type { Call, Cause, Closure, Symbolic, Unknown, Value } from "./values";
 
 /** What a library adds to the language. */
 export interface Library {
@@ -26,6 +27,8 @@ export interface Activity {
   budget: number;
   /** Effects that were lost to a limit. */
   troubles: Cause[];
+  /** The parts of the state that it has changed in place. */
+  readonly changes: Map<Symbolic, Changes>;
 }
 
 /** A loop body that is evaluated once for any number of turns. */

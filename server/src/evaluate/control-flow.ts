@@ -101,6 +101,11 @@ export class ControlFlow {
     return tested(this.unknown().term);
   }
 
+  /** Chance in the place of a condition that is too intricate to follow. */
+  guess(): Guard {
+    return tested(newTerm({ ...this.unknown().term, isGuess: true }));
+  }
+
   can(guard: Guard): boolean {
     if (guard === true && this.path === true) return true;
     this.step();
@@ -135,7 +140,7 @@ export class ControlFlow {
     if (typeof condition === "boolean" || !isIntricate(condition)) return condition;
     if (!this.can(condition) || this.must(condition)) return this.can(condition);
     let simple = this.simplified.get(condition);
-    if (simple === undefined) this.simplified.set(condition, (simple = this.chance()));
+    if (simple === undefined) this.simplified.set(condition, (simple = this.guess()));
     return simple;
   }
 
@@ -210,7 +215,7 @@ export class ControlFlow {
 
   newActivity(kind: "build" | "task", eager = false, budget: number = LIMITS.steps): Activity {
     const taskSince = kind === "task" ? ++this.serial + TASK_AGE : undefined;
-    return { taskSince, eager, budget, troubles: [] };
+    return { taskSince, eager, budget, troubles: [], changes: new Map() };
   }
 
   /** Runs `body` as an activity of its own, apart from whatever is being evaluated. */

@@ -5,6 +5,7 @@ import { allowanceOf } from "./allowance";
 import { choose } from "./choice";
 import type { Frame, Library } from "./context";
 import { ControlFlow, type Handler } from "./control-flow";
+import { latest } from "./in-place";
 import { LIMITS } from "./limits";
 import type { Module } from "./modules";
 import { isIntricate, loosen, outline } from "./outline";
@@ -101,7 +102,7 @@ export class Interpreter extends ControlFlow {
     }));
     const isVaried =
       tests.filter(({ passes }) => typeof passes !== "boolean").length > SEPARATE_TESTS;
-    const common = isVaried && this.chance();
+    const common = isVaried && this.guess();
     const passing = tests.map(({ when, passes }) =>
       and(when, isVaried && typeof passes !== "boolean" ? common : passes),
     );
@@ -141,7 +142,9 @@ export class Interpreter extends ControlFlow {
       }
       current = current.result ?? this.unknown({ kind: "missing", reason: "it depends on itself" });
     }
-    return current;
+    return current.kind === "unknown" && this.activity.changes.size > 0
+      ? latest(this, current)
+      : current;
   }
 
   lazy(compute: () => Value, foreign = false): Lazy {

@@ -11,6 +11,7 @@ import { callOnUnknown } from "./builtins/unknown-methods";
 import { callValue } from "./calls";
 import { either, firstOf, identityOf } from "./choice";
 import { classMember, findMethod, findSetter, inheritedMember, staticsOf } from "./classes";
+import { assignInPlace, currentMember } from "./in-place";
 import type { Interpreter } from "./interpreter";
 import { anyItem, exactValues, inserted, itemAt } from "./lists";
 import {
@@ -22,12 +23,12 @@ import {
   putEntry,
   removeKey,
 } from "./objects";
-import { applyOperator } from "./operators";
+import { applyOperator, equality } from "./operators";
 import { lazyShape, memberShape } from "./shape";
 import { declaredName, excerpt } from "./syntax";
 import { keepForLaterTurns } from "./totals";
 import { inOtherTurns } from "./turns";
-import { DATA, derive, equalsLiteral, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
+import { DATA, derive, equalsLiteral, shapeOfUnknown, unknownMember } from "./unknowns";
 import {
   certain,
   type Entry,
@@ -69,6 +70,7 @@ export function setMember(
   run.each(owner, (target) => {
     const name = run.single(key);
     if (target.kind === "list") setItem(run, target, name, entry.value, assignment);
+    if (target.kind === "unknown") assignInPlace(run, target, name, entry.value);
     const inner = (target.kind === "object" && target.base) || target;
     if (inner.kind === "native" && name?.kind === "primitive")
       inner.assign?.(String(name.value), entry.value, run, entry.expression ?? assignment);
@@ -101,6 +103,7 @@ export function setMember(
 /** `delete owner[key]`. */
 export function removeMember(run: Interpreter, owner: Value, key: Value): void {
   run.each(owner, (object) => {
+    if (object.kind === "unknown") assignInPlace(run, object, run.single(key), UNDEFINED);
     if (object.kind !== "object") return UNDEFINED;
     for (const { when, key: name } of keyOptions(run, key)) {
       if (typeof name === "string") removeKey(object, name, and(when, run.pathSince(object.birth)));
@@ -115,7 +118,7 @@ export function hasMember(run: Interpreter, owner: Value, key: Value): Guard {
     run.where(key, (name) => {
       const object = withOwnKeys(run, given);
       if (object.kind === "unknown" && name.kind === "primitive") {
-        return isDefined(unknownMember(object, String(name.value)));
+        return not(equality(run, currentMember(run, object, String(name.value)), UNDEFINED));
       }
       if (object.kind !== "object") return run.chance();
       const elsewhere = hasUnlistedKey(run, object, name);
@@ -153,7 +156,7 @@ function memberOfSingle(
       return objectMember(run, owner, key, node);
     case "unknown":
       run.mayThrow();
-      return unknownMember(owner, key);
+      return currentMember(run, owner, key);
     case "list":
       if (/^-\d+$/.test(key)) return UNDEFINED;
       return /^\d+$/.test(key)

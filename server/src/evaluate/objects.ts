@@ -2,6 +2,7 @@ import type ts from "typescript";
 import { and, anyOf, type Guard, not, or } from "../model/guard";
 import { callValue } from "./calls";
 import { choose, either } from "./choice";
+import { assignedKeys, currentMember } from "./in-place";
 import type { Interpreter } from "./interpreter";
 import { enumerate, isDefined, shapeOfUnknown, unknownMember } from "./unknowns";
 import { isNullishShape, alternativesOf, presentAlternatives } from "./shape";
@@ -164,6 +165,13 @@ function asObject(
   if (value.kind === "object") return value;
   if (value.kind === "native") return value.own?.(run);
   if (value.kind !== "unknown") return undefined;
+  const object = membersByType(run, value, node);
+  for (const key of assignedKeys(run, value))
+    putEntry(object, key, { when: true, value: currentMember(run, value, key), via: node });
+  return object;
+}
+
+function membersByType(run: Interpreter, value: Unknown, node: ts.Node | undefined): ObjectValue {
   const object = newObject(run, node);
   const [shape, other] = presentAlternatives(shapeOfUnknown(value));
   // A type is trusted to list the keys only of data that the project itself shapes.

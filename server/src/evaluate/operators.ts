@@ -151,6 +151,10 @@ function isBelow(run: Interpreter, left: Value, right: Value): Guard {
     if (b.kind === "unknown" && a.kind === "primitive" && typeof a.value === "number") {
       return tested(b.term, { kind: "above", value: a.value });
     }
+    if (a.kind === "unknown" && b.kind === "primitive")
+      return tested(derive(a, ` < ${JSON.stringify(b.value)}`).term);
+    if (b.kind === "unknown" && a.kind === "primitive")
+      return tested(derive(b, ` > ${JSON.stringify(a.value)}`).term);
     return run.chance();
   });
 }
@@ -170,8 +174,14 @@ function calculate(run: Interpreter, operator: string, left: Value, right: Value
       return { ...run.unknown(), parts: operator === "+" ? [left, right] : undefined };
     }
     const taken = operator === "-" ? run.options(right).map(({ value }) => value) : [];
+    const isOneOfSeveral = [left, right].some((side) => run.force(side).kind === "choice");
     return run.each(left, (a) =>
-      run.each(right, (b) => withoutParts(calculateSingles(run, operator, a, b), taken)),
+      run.each(right, (b) => {
+        const result = withoutParts(calculateSingles(run, operator, a, b), taken);
+        return isOneOfSeveral && result.kind === "primitive"
+          ? { ...result, isAssembled: true }
+          : result;
+      }),
     );
   };
   // Most such results are prompts and counts that decide nothing.

@@ -18,7 +18,7 @@ export function isIntricate(guard: Guard): boolean {
 
 /** An intricate condition as what it needs of the state, and chance for the rest. */
 export function loosen(run: Interpreter, guard: Guard): Guard {
-  return isIntricate(guard) ? and(neededOfState(guard), run.chance()) : guard;
+  return isIntricate(guard) ? and(neededOfState(guard), run.guess()) : guard;
 }
 
 function neededOfState(guard: Guard): Guard {
@@ -33,7 +33,7 @@ export function outline(run: Interpreter, value: Value): Value {
   const last = needs.at(-1)?.value ?? value;
   return firstOf(
     [
-      ...needs.slice(0, -1).map((option) => ({ ...option, when: and(option.when, run.chance()) })),
+      ...needs.slice(0, -1).map((option) => ({ ...option, when: and(option.when, run.guess()) })),
       ...needs.toReversed(),
     ],
     last,

@@ -15,6 +15,8 @@ export interface Primitive {
   readonly value: Literal;
   /** It is a text built from a value that only a declared type lists. */
   readonly isPresumed?: boolean | undefined;
+  /** It is a text built from one of several values, so the code does not spell it out. */
+  readonly isAssembled?: boolean | undefined;
   /** Where the code names it. */
   readonly origin?: ts.Node | undefined;
 }
@@ -44,6 +46,8 @@ export interface Symbolic extends Term {
   readonly perItem?: boolean | undefined;
   /** An item of a set, or a key of an object: no two items are equal. */
   readonly distinct?: boolean | undefined;
+  /** It stands for a condition that the code does decide, but that is too intricate to follow. */
+  readonly isGuess?: boolean;
   /** Set for the fact that a list has no two items with the same value of this term. */
   readonly uniqueKey?: Symbolic;
   /** Set for an index: when its own loop takes two turns. */

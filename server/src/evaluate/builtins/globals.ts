@@ -1,13 +1,23 @@
 import type ts from "typescript";
 import { callBack } from "../calls";
 import { booleanOf, either } from "../choice";
+import { asLeft } from "../in-place";
 import type { Interpreter } from "../interpreter";
 import { newList } from "../lists";
 import { Builtin, builtin, lookUp } from "../natives";
 import { copyOf, presence, removeKey } from "../objects";
 import { applyOperator, truthiness } from "../operators";
+import type { LazyShape } from "../shape";
 import { derive, newTerm } from "../unknowns";
-import { argument, type Call, Native, primitive, UNDEFINED, type Value } from "../values";
+import {
+  argument,
+  type Call,
+  Native,
+  primitive,
+  type Single,
+  UNDEFINED,
+  type Value,
+} from "../values";
 import { arrayClass } from "./arrays";
 import { collectionClass } from "./collections";
 import { numberClass, pureFunction, stringClass } from "./conversions";
@@ -117,12 +127,23 @@ class Console extends Native {
   }
 }
 
-/** Knows only that parsing undoes stringifying, which is how code often makes a deep copy. */
+/** Knows that the same data gives the same text, and that parsing undoes it, as in a deep copy. */
 function jsonObject(): Value {
   const originals = new WeakMap<Value, Value>();
   const stringify = (call: Call): Value => {
-    const text = call.run.unknown(undefined, () => ({ kind: "string" }));
-    originals.set(text, argument(call, 0));
+    const { run, args } = call;
+    const data = argument(call, 0);
+    const shape: LazyShape = () => ({ kind: "string" });
+    const path = run.fullPath;
+    const textOf = (held: Single): Value =>
+      held.kind === "unknown" && args.length === 1
+        ? derive(asLeft(run, held, path), " as JSON", [], shape)
+        : run.unknown(undefined, shape);
+    const text =
+      data.kind === "lazy" || data.kind === "choice"
+        ? run.lazy(() => run.each(data, textOf))
+        : textOf(data);
+    originals.set(text, data);
     return text;
   };
   const parse = (call: Call): Value => {

@@ -2,6 +2,7 @@ import { and, or } from "../../model/guard";
 import { callBack } from "../calls";
 import { booleanOf } from "../choice";
 import { staticsOf } from "../classes";
+import { changeInPlace } from "../in-place";
 import type { Interpreter } from "../interpreter";
 import {
   anyNumberOf,
@@ -156,6 +157,7 @@ function assign(call: Call): Value {
       for (const key of source.properties.keys()) target.onAssign?.(key, node);
       spreadInto(run, target, source, node, and(when, run.pathSince(target.birth)));
     });
+    if (first.kind === "unknown") changeInPlace(run, first);
     return first.kind === "unknown" ? target : first;
   });
 }

@@ -1,15 +1,18 @@
 import ts from "typescript";
 import { callMethod, callUnknown, callValue } from "../calls";
-import { either } from "../choice";
+import { booleanOf, either } from "../choice";
 import { instanceOfShape } from "../declared-types";
+import { changeInPlace } from "../in-place";
 import { anyNumberOf, namedLists, newList } from "../lists";
 import { truthiness } from "../operators";
 import { itemShape, lazyShape, type LazyShape, presentAlternatives } from "../shape";
 import { excerpt, walk } from "../syntax";
 import { asPosition, derive, shapeOfUnknown, unknownMember } from "../unknowns";
 import { argument, type Call, primitive, UNDEFINED, type Unknown, type Value } from "../values";
+import { hasAffix } from "./affixes";
 import { takesOne } from "./array-slices";
 import { arrayMethod } from "./arrays";
+import { builtinMutators } from "./mutators";
 import { promiseMember } from "./promises";
 import { PURE_METHODS, RegularExpression } from "./strings";
 
@@ -37,9 +40,10 @@ export function callOnUnknown(self: Unknown, method: string, call: Call): Value 
   const instance =
     self.cause.kind === "data" ? undefined : instanceOfShape(call.run, shapeOfUnknown(self));
   if (instance) return call.run.each(instance, (made) => callMethod(made, primitive(method), call));
-  return (
-    languageMethod(self, method, call) ?? callUnknown(unknownMember(self, method), method, call)
-  );
+  const result =
+    languageMethod(self, method, call) ?? callUnknown(unknownMember(self, method), method, call);
+  if (builtinMutators.has(method)) changeInPlace(call.run, self, REORDERING.has(method));
+  return result;
 }
 
 function languageMethod(self: Unknown, method: string, call: Call): Value | undefined {
@@ -77,7 +81,7 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
     );
     return method.endsWith("Index")
       ? either(isFound, asPosition(found), primitive(-1))
-      : either(isFound, { ...found, isTruthy: true }, UNDEFINED);
+      : either(isFound, { ...found, isTruthy: true, from: { owner: self, args: [] } }, UNDEFINED);
   }
   if (method === "concat") {
     return isList() || argument(call, 0).kind === "list"
@@ -90,6 +94,12 @@ function languageMethod(self: Unknown, method: string, call: Call): Value | unde
       const hasOneAtMost = takesOne(run, argument(call, 0), argument(call, 1));
       return { ...pureResult(self, method, call), hasOneAtMost };
     });
+  const [affix, position] = call.args;
+  const isAffixTest = (method === "startsWith" || method === "endsWith") && !position;
+  if (isAffixTest && affix?.kind === "primitive") {
+    const { term } = pureResult(self, method, call);
+    return booleanOf(hasAffix(self.term, method, String(affix.value), term));
+  }
   return PURE_METHODS.has(method) ||
     method === "join" ||
     (method === "has" && self.term.scope === "state")

@@ -5,7 +5,7 @@ import type { Interpreter } from "../../evaluate/interpreter";
 import { anyNumberOf, itemAt, itemsOf, newList } from "../../evaluate/lists";
 import { copyOf, newObject, objectOf, ownValue } from "../../evaluate/objects";
 import { excerpt, lastName } from "../../evaluate/syntax";
-import { derive, unknownMember } from "../../evaluate/unknowns";
+import { derive, equalsLiteral, unknownMember } from "../../evaluate/unknowns";
 import {
   argument,
   type Call,
@@ -26,7 +26,8 @@ import { Command } from "../control";
 const TOOL_CALLS = "tool_calls";
 
 /** The library's tests of a message's kind. */
-const MESSAGE_TEST = /^(?:is(AI|Tool|Base)Message|(AI|Tool|Base)Message\.isInstance)$/;
+const MESSAGE_TEST =
+  /^(?:is(AI|Tool|Human|System|Base)Message|(AI|Tool|Human|System|Base)Message\.isInstance)$/;
 
 const replies = new WeakSet<Single>();
 
@@ -60,7 +61,11 @@ export function messageTest({ cause }: Unknown, call: Call): Value | undefined {
   return booleanOf(
     run.where(argument(call, 0), (given) => {
       if (libraryValue(run, given) instanceof Command) return false;
-      if (given.kind === "unknown") return tested(derive(given, ` is ${wanted}Message`).term);
+      if (given.kind === "unknown") {
+        // One term for all kinds, so that they exclude each other.
+        const kindOf = derive(given, " kind of message");
+        return wanted === "Base" ? tested(kindOf.term) : equalsLiteral(kindOf, wanted);
+      }
       const kind = given instanceof ToolMessage ? "Tool" : replies.has(given) && "AI";
       return kind ? wanted === kind || wanted === "Base" : run.chance();
     }),

@@ -25,7 +25,12 @@ export class ZodNamespace extends Native {
     const { run, node } = call;
     const { version, name } = this;
     if (/^(object|strictObject|looseObject)$/.test(name))
-      return objectSchema(run, version, copyOf(run, argument(call, 0)), node);
+      return objectSchema(
+        run,
+        { ...version, keepsOtherKeys: name === "looseObject" },
+        copyOf(run, argument(call, 0)),
+        node,
+      );
     const wrapped =
       /^(optional|nullable|nullish|_default|extend|pick|omit|partial)$/.test(name) &&
       run.single(argument(call, 0));

@@ -30,6 +30,7 @@ import {
   MESSAGES_SHAPE,
   type ReducerSource,
 } from "./field-spec";
+import { parsedBy } from "./zod-parsing";
 
 /** What LangGraph's registry holds for one schema instance. */
 export interface ZodMeta {
@@ -56,6 +57,10 @@ interface ZodParts extends ZodVersion {
   readonly fields?: ObjectValue | undefined;
   readonly acceptsUndefined?: boolean;
   readonly default?: Written | undefined;
+  /** In Zod 3, `optional` around a default lets `undefined` through. */
+  readonly skipsDefault?: boolean;
+  /** `parse` leaves in the keys that the object schema does not list. */
+  readonly keepsOtherKeys?: boolean | undefined;
   readonly lost?: LostSource | undefined;
   readonly isRefined?: boolean;
   /** It has a reducer in a registry that is not known, and may be the library's. */
@@ -151,13 +156,17 @@ export class ZodSchema extends Native {
         return major === 4 ? this : this.copy(node);
       case "optional":
       case "nullish":
-        return this.copy(node, { acceptsUndefined: true, shape: () => optionalShape(shape()) });
+        return this.copy(node, {
+          acceptsUndefined: true,
+          skipsDefault: major === 3,
+          shape: () => optionalShape(shape()),
+        });
       case "nullable":
         return this.copy(node, { shape: () => optionalShape(shape()) });
       case "default":
       case "prefault":
       case "catch":
-        return this.copy(node, { default: writtenArgument(call, 0) });
+        return this.copy(node, { default: writtenArgument(call, 0), skipsDefault: false });
       case "array":
         return this.copy(node, { ...PLAIN, shape: () => ({ kind: "list", item: shape }) });
       case "or":
@@ -165,6 +174,13 @@ export class ZodSchema extends Native {
           ...PLAIN,
           shape: () => unionOf([shape(), shapeOfValue(run, argument(call, 0))]),
         });
+      case "passthrough":
+      case "loose":
+      case "catchall":
+        return this.copy(node, { keepsOtherKeys: true });
+      case "strip":
+      case "strict":
+        return this.copy(node, { keepsOtherKeys: false });
       case "refine":
       case "superRefine":
         return this.copy(node, { isRefined: true });
@@ -174,14 +190,12 @@ export class ZodSchema extends Native {
       case "parse":
       case "parseAsync":
         run.mayThrow();
-        return run.single(argument(call, 0))?.kind === "object"
-          ? argument(call, 0)
-          : run.unknown(undefined, shape);
+        return parsedBy(this, call);
       case "safeParse":
       case "safeParseAsync":
         return objectOf(run, {
           success: run.unknown(),
-          data: run.unknown(undefined, shape),
+          data: parsedBy(this, call),
           error: run.unknown(),
         });
       default:
@@ -306,11 +320,12 @@ function wrapField({ run, node }: Call, field: Value, acceptsUndefined: boolean)
   return run.after([field], () =>
     run.each(field, (schema) => {
       if (!(schema instanceof ZodSchema)) return schema;
-      const { shape, origin } = schema.parts;
+      const { shape, origin, major } = schema.parts;
       return schema.copy(
         node,
         {
           acceptsUndefined,
+          skipsDefault: acceptsUndefined && major === 3,
           origin,
           shape: acceptsUndefined ? () => optionalShape(shape()) : shape,
         },
@@ -322,7 +337,7 @@ function wrapField({ run, node }: Call, field: Value, acceptsUndefined: boolean)
 
 export function objectSchema(
   run: Interpreter,
-  { major, isGuessed }: ZodVersion,
+  { major, isGuessed, keepsOtherKeys }: ZodVersion & Pick<ZodParts, "keepsOtherKeys">,
   fields: ObjectValue,
   origin: ts.Node | undefined,
 ): ZodSchema {
@@ -330,5 +345,5 @@ export function objectSchema(
     const listed = shapeOfValue(run, fields);
     return listed.kind === "object" ? { ...listed, enforced: true } : listed;
   });
-  return new ZodSchema({ major, isGuessed, shape, origin, fields });
+  return new ZodSchema({ major, isGuessed, shape, origin, fields, keepsOtherKeys });
 }

@@ -64,6 +64,11 @@ function turnsOnOwnClass(when: Guard): boolean {
   return last?.scope === "task" && last.derivation?.testsClass === true;
 }
 
+/** Whether a test that keeps some values out may have been too intricate to follow. */
+function restsOnGuess(when: Guard): boolean {
+  return atomsOf(when).some(({ term }) => (term as Symbolic).isGuess);
+}
+
 /** Turns what a router returns, or a `goto` holds, into routes. */
 export class Destinations {
   constructor(
@@ -94,7 +99,7 @@ export class Destinations {
   }
 
   private collectName(
-    { value, origin, isPresumed }: Primitive,
+    { value, origin, isPresumed, isAssembled }: Primitive,
     fallback: ts.Node,
     occurs: Occurrence,
     isCertain: boolean,
@@ -108,7 +113,8 @@ export class Destinations {
     if (isMissing ? !isCertain || !router : !isLabel) return;
     // A type also lists what is meant for other routers, or is kept out by tests that are not followed.
     const labels = router?.plan.pathMap?.map(({ label }) => label);
-    if (isPresumed && !(labels?.includes(String(value)) ?? this.exists(String(value)))) return;
+    const isDoubtful = isPresumed ?? (isAssembled && restsOnGuess(occurs.when));
+    if (isDoubtful && !(labels?.includes(String(value)) ?? this.exists(String(value)))) return;
     const throws = isMissing || (value === false && !router?.plan.pathMap);
     this.addLabel(String(value), origin ?? fallback, occurs, throws ? { unmapped: true } : {});
   }

@@ -5,6 +5,7 @@ import { type ObjectValue, type Single, UNDEFINED, type Value } from "../../eval
 import type { Reducer } from "../../model/field";
 import { and, not } from "../../model/guard";
 import { isAtLeast } from "../../model/version";
+import { withinSchema } from "../state/zod-parsing";
 import { isFleeting } from "./incoming-state";
 import type { TaskRecord, Update } from "./task-record";
 
@@ -50,7 +51,7 @@ function valueAfter({ reader }: TaskRecord, update: Update, old: () => Value): V
   const before = state.valueOf(key);
   const reducer = fields.get(key)?.spec.reducer?.value;
   const replaces = reader.keepsNewest(key);
-  if (!before || (replaces && !reducer)) return entry.value;
+  if (!before || (replaces && !reducer)) return withinSchema(run, entry.value);
   const unknown = { ...run.unknown(undefined, before.shape, before.term.text), parts: [before] };
   const channel = reader.channelOf(key);
   const isTelling = TELLING.has(channel?.reducer?.kind) && twice === false;
@@ -61,7 +62,7 @@ function valueAfter({ reader }: TaskRecord, update: Update, old: () => Value): V
     if (replaces ? !isBlank(written) : !isPlainData(written)) return replaces ? written : unknown;
     return callValue(reducer, { run, node, args: [old(), written] });
   };
-  return run.lazy(() => run.each(entry.value, reduce));
+  return run.lazy(() => run.each(withinSchema(run, entry.value), reduce));
 }
 
 function isBlank(value: Single): boolean {

@@ -1,3 +1,4 @@
+import { asLeft } from "../../evaluate/in-place";
 import { copyOf } from "../../evaluate/objects";
 import { equality } from "../../evaluate/operators";
 import { Transplant } from "../../evaluate/transplant";
@@ -66,7 +67,11 @@ export class SentTasks {
       const possible = entries.filter(({ when }) => compatible(when, sent));
       object.properties.set(
         key,
-        possible.map((entry) => ({ ...entry, when: isThere(entry) || entry.when })),
+        possible.map((entry) => ({
+          ...entry,
+          when: isThere(entry) || entry.when,
+          value: asLeft(run, entry.value, sent),
+        })),
       );
     }
     return object;
@@ -114,12 +119,14 @@ export class SentTasks {
 
   private findChangedFields(): Set<string> {
     const { records, state } = this.reader;
-    const updates = records.flatMap((record) => record.updates);
-    const changes = updates.filter(
-      ({ key, entry: { value } }) =>
-        value.kind !== "unknown" ||
-        value.term !== state.valueOf(key)?.term ||
-        !this.reader.keepsNewest(key),
+    const changes = records.flatMap(({ updates, activity }) =>
+      updates.filter(
+        ({ key, entry: { value } }) =>
+          value.kind !== "unknown" ||
+          value.term !== state.valueOf(key)?.term ||
+          activity.changes.has(value.term) ||
+          !this.reader.keepsNewest(key),
+      ),
     );
     return new Set(changes.map(({ key }) => key));
   }

@@ -1,3 +1,5 @@
+import { identityOf } from "../../evaluate/choice";
+import { asLeft } from "../../evaluate/in-place";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { spanOf } from "../../evaluate/syntax";
 import { type Single, type Symbolic, type Value } from "../../evaluate/values";
@@ -6,6 +8,7 @@ import { and, anyOf, type Guard } from "../../model/guard";
 import type { Carrier, Write, WrittenValue } from "../../model/task";
 import { supports } from "../../model/version";
 import { Overwrite } from "../control";
+import { withinSchema } from "../state/zod-parsing";
 import { StateSource } from "./incoming-state";
 import { casesOf } from "./routed-values";
 import { SubgraphSource } from "./subgraph";
@@ -26,9 +29,12 @@ export function writesOf(record: TaskRecord, update: Update, valueMatters: boole
   const current = state.valueOf(key)?.term;
   const canOverwrite = supports(plan.context.version, "overwrite");
   const described = (
-    valueMatters ? run.options(entry.value) : [{ when: true, value: atHand(run, entry.value) }]
+    valueMatters
+      ? run.options(withinSchema(run, entry.value))
+      : [{ when: true, value: atHand(run, entry.value) }]
   ).flatMap((option): { when: Guard; value: WrittenValue | undefined }[] => {
-    const value = option.value && describe(run, option.value, current, canOverwrite);
+    const value =
+      option.value && describe(run, asLeft(run, option.value, when), current, canOverwrite);
     const isNew = valueMatters && twice === false && !value?.unchanged && !value?.restored;
     if (!isNew || option.value?.kind !== "unknown") return [{ when: option.when, value }];
     return casesOf(option.value.term, record.routes).map(({ when: holds, answers }) => ({
@@ -117,8 +123,9 @@ function isOwnItem(run: Interpreter, item: Value, current: Symbolic): boolean {
       return wholeParts(value).some((part) => isOwnItem(run, part, current));
     if (value.kind !== "unknown" || !value.term.perItem || value.term.derivation) return false;
     const list = value.from?.owner;
-    const isReordered = list?.term.derivation?.base === current && list.parts !== undefined;
-    return list?.term === current || isReordered;
+    const isRearranged =
+      list?.term.fields.length === 1 && list.parts?.map(identityOf).includes(current);
+    return list?.term === current || isRearranged;
   });
 }
 
@@ -128,7 +135,9 @@ function isOverwriteTag(value: Value | undefined): boolean {
 
 function includes(run: Interpreter, value: Value, current: Symbolic, depth: number): boolean {
   if (depth > DEPTH) return false;
-  return run.options(value).some(({ value: single }) => {
+  // An unknown is taken as it is, since the options of one that was changed are what came of it.
+  const singles = value.kind === "unknown" ? [{ value }] : run.options(value);
+  return singles.some(({ value: single }) => {
     if (single.kind === "unknown" && single.term === current) return true;
     return wholeParts(single).some((part) => includes(run, part, current, depth + 1));
   });
