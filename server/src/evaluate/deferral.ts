@@ -2,7 +2,7 @@ import ts from "typescript";
 import { isReturned } from "./allowance";
 import { isRunning } from "./calls";
 import { type Interpreter, isPending } from "./interpreter";
-import { argumentsOf, isStatement, lastName, unwrap } from "./syntax";
+import { argumentsOf, changesSomething, isStatement, lastName, unwrap } from "./syntax";
 import type { Call, Value } from "./values";
 
 /**
@@ -26,10 +26,19 @@ export function reachOf(
     return [subject, ...args].some(({ kind }) => kind === "native") ? "anything" : "own-values";
   }
   if (!isOutsideTask(run, subject)) return "anything";
+  if (callee && changesPartOfState(callee, call)) return "anything";
   const isRecursive = isRunning(run, (subject.kind === "lazy" && subject.result) || subject);
   const isEffectful =
     ts.isCallExpression(node) && run.library.effectfulMethods.has(lastName(node.expression) ?? "");
   return !run.activity.eager && !isRecursive && !isEffectful && areInert() ? "nothing" : "anything";
+}
+
+/** Whether it is like `enqueue(state.tasks, task);`, which is called for what it does to the list. */
+function changesPartOfState(callee: Value, { run, node, args }: Call): boolean {
+  const isPart = (value: Value): boolean => value.kind === "unknown" && !!value.term.path;
+  if (!isStatement(node) || !args.some(isPart)) return false;
+  const helper = run.single(callee);
+  return helper?.kind === "closure" && changesSomething(helper.node);
 }
 
 function isForeign(value: Value): boolean {
