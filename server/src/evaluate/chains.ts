@@ -103,10 +103,24 @@ function evaluateAccess(
   scope: Scope,
 ): Value {
   if (ts.isPropertyAccessExpression(link)) {
-    return run.after([owner], () => getMember(run, owner, link.name.text, link.name));
+    return run.after([owner], () => {
+      const member = getMember(run, owner, link.name.text, link.name);
+      if (member.kind === "unknown" && member.term.counts && tellsMissingFromEmpty(link))
+        member.term.owner = undefined;
+      return member;
+    });
   }
   const key = evaluate(run, link.argumentExpression, scope);
   return run.after([owner], () => getComputed(run, owner, key, link.argumentExpression));
+}
+
+/** `list?.length === 0` is false without a list, so its length cannot be taken as 0 there. */
+function tellsMissingFromEmpty(link: ts.PropertyAccessExpression): boolean {
+  const { parent } = link;
+  if (!ts.isOptionalChain(link) || !ts.isBinaryExpression(parent)) return false;
+  return /^(?:[=!]==? 0|<=? \d+)$/.test(
+    `${parent.operatorToken.getText()} ${parent.right.getText()}`,
+  );
 }
 
 /** `subject` is the receiver of a method call, or else the function itself. */

@@ -25,7 +25,13 @@ export function newTerm(parts: Omit<Symbolic, "id" | "fields"> & Partial<Symboli
 export function likeIt(value: Unknown, changes: Pick<Symbolic, "perItem" | "distinct">): Unknown {
   return {
     ...value,
-    term: newTerm({ ...value.term, derived: undefined, copies: undefined, ...changes }),
+    term: newTerm({
+      ...value.term,
+      derived: undefined,
+      copies: undefined,
+      owner: undefined,
+      ...changes,
+    }),
   };
 }
 
@@ -106,6 +112,7 @@ export function derivedTerm(derivation: Derivation): Symbolic {
     fields: others.length > 0 ? [...new Set(all.flatMap(({ fields }) => fields))] : base.fields,
     perItem: all.some(({ perItem }) => perItem),
     path: member === undefined ? undefined : base.path && [...base.path, member],
+    owner: member !== undefined || operation.startsWith(".at(") ? base : undefined,
     counts: derivation.counts === true || member === "length" || member === "size",
     derivation,
     copies:

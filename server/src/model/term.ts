@@ -15,6 +15,8 @@ export interface Term {
   readonly fields: readonly string[];
   /** Set when it is a plain read: `["a", "b"]` for `state.a.b`. */
   readonly path?: readonly string[];
+  /** What it is a member or an item of. Where that is not there, it is `undefined`, or a count of 0. */
+  owner?: Term | undefined;
   /** Set when it stands for "this field holds a value", which is what `...state` copies by. */
   readonly holds?: string;
   /** Set for a value in a `Send` payload that is what this term of the state was when it was sent. */

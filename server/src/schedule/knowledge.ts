@@ -22,6 +22,7 @@ import {
   someOf,
 } from "./moment";
 import type { NextStep } from "./next-step";
+import { membersNeedOwners } from "./owners";
 import { indexBy, type Topology } from "./topology";
 
 /** The ways in which a step can leave one field. Where none applies, it stays as it was. */
@@ -48,11 +49,12 @@ export function initialKnowledge(
       const field = slice.topology.fields.get(name);
       if (!field) return [];
       const holds = tested(variables.ofField(name).holds);
-      if (field.initial.kind === "default") return holds;
+      const ties = membersNeedOwners(variables.termsOn(name));
+      if (field.initial.kind === "default") return [holds, ...ties];
       const isPresent = field.initial.kind === "undefined";
       const unset = valuesAfter(CLEARED, variables.termsOn(name));
-      if (mayBeSet(field)) return isPresent ? holds : or(holds, everyOf(unset));
-      return [isPresent ? holds : not(holds), ...unset];
+      if (mayBeSet(field)) return [isPresent ? holds : or(holds, everyOf(unset)), ...ties];
+      return [isPresent ? holds : not(holds), ...unset, ...ties];
     }),
   );
 }
@@ -187,7 +189,7 @@ function changeOf(next: NextStep, name: string, effect: Effect, when: Guard): Ch
   return {
     when: event ? next.note(event, when) : false,
     forgets: (variable) => forgotten.has(variable),
-    leaves: everyOf(values),
+    leaves: everyOf([...values, ...membersNeedOwners(terms)]),
   };
 }
 
