@@ -50,6 +50,9 @@ export function getMember(run: Interpreter, owner: Value, key: string, node?: ts
 
 /** `owner[key]`. An unknown key picks among the known ones by its value. */
 export function getComputed(run: Interpreter, owner: Value, key: Value, node?: ts.Node): Value {
+  const back = distanceFromEnd(node);
+  if (back !== undefined && run.options(owner).every(({ value }) => value.kind === "list"))
+    return run.each(owner, (one) => (one.kind === "list" ? itemAt(run, one.items, -back) : one));
   return run.each(key, (name) => {
     if (name.kind === "primitive") return getMember(run, owner, String(name.value), node);
     const unknownKey = name.kind === "unknown" ? name : run.unknown();
@@ -57,6 +60,16 @@ export function getComputed(run: Interpreter, owner: Value, key: Value, node?: t
       memberByUnknownKey(run, withOwnKeys(run, single), unknownKey, node),
     );
   });
+}
+
+/** The `n` of the key in `list[list.length - n]`, which picks one item however long the list is. */
+function distanceFromEnd(key: ts.Node | undefined): number | undefined {
+  if (!key || !ts.isBinaryExpression(key) || !ts.isElementAccessExpression(key.parent))
+    return undefined;
+  const { left, operatorToken, right, parent } = key;
+  const isOwnLength = excerpt(left, 200) === `${excerpt(parent.expression, 200)}.length`;
+  const isBack = operatorToken.kind === ts.SyntaxKind.MinusToken && ts.isNumericLiteral(right);
+  return isOwnLength && isBack && Number(right.text) > 0 ? Number(right.text) : undefined;
 }
 
 /** `owner[key] = entry.value`. */
