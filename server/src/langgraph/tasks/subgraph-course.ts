@@ -68,6 +68,30 @@ export class SubgraphCourse {
     return this.someOf(tasks.flatMap((task) => this.occasions(task, guardOf(task))));
   }
 
+  /** When the task runs with its guard holding, and no task of a later step `does` something. */
+  happensLast(task: Task, guard: Guard, does: (other: Task) => Guard): Guard {
+    const { graph, presence } = this;
+    const lastOnes = this.occasions(task, and(guard, this.endsWithout(does)(task))).map(
+      ({ when, transplant, step }) => {
+        const later = graph.tasks.filter(
+          (other) => presence.outlasts(other, task) || (presence.depths.get(other) ?? 0) > step,
+        );
+        const byNext = task.routes
+          .filter(({ kind }) => kind !== "join")
+          .flatMap((route) =>
+            this.turnsAfter({ task, step }, route).map((next) => ({
+              when: and(
+                transplant.guard(route.when),
+                this.transplantOf(next).guard(does(next.task)),
+              ),
+            })),
+          );
+        return { when: and(when, not(or(this.happens(later, does), this.someOf(byNext)))) };
+      },
+    );
+    return this.someOf(lastOnes);
+  }
+
   someOf(occasions: readonly { readonly when: Guard }[]): Guard {
     return occasions.reduce((some: Guard, { when }) => this.bounded(or(some, when)), false);
   }

@@ -187,15 +187,9 @@ class Invocation {
 
   /** A fleeting value is in the output only if no later step writes to the output. */
   private writtenLast(key: string): Guard {
-    const { course, graph, keys } = this;
-    const { presence: inner } = this.child;
-    const writesOutput = (task: Task): Guard => writesOne(task, keys);
-    const isLast = course.endsWithout(writesOutput);
-    const lasts = (task: Task): Guard => {
-      const later = graph.tasks.filter((other) => inner.outlasts(other, task));
-      const writes = course.happens([task], () => and(writesOne(task, [key]), isLast(task)));
-      return and(writes, not(course.happens(later, writesOutput)));
-    };
-    return anyOf(inner.keepersOf(key).map(lasts));
+    const writesOutput = (task: Task): Guard => writesOne(task, this.keys);
+    const lasts = (task: Task): Guard =>
+      this.course.happensLast(task, writesOne(task, [key]), writesOutput);
+    return anyOf(this.child.presence.keepersOf(key).map(lasts));
   }
 }
