@@ -104,3 +104,15 @@ export function tangle(count: number): string {
     ${layer("b", "middle", "last", (i) => (i * 53 + 29) % count)}`,
   );
 }
+
+/** A subgraph whose nodes all set and test one key in a loop, beside another writer of `out`. */
+export function stateMachine(count: number): string {
+  const node = (i: number) => `g.addNode("n${i}", (state) =>
+    state.mode === "m${i % 7}" && decide() ? { mode: "m${(i + 1) % 7}", out: "" } : { ...state });`;
+  const link = (i: number) =>
+    `g.addConditionalEdges("n${i}", (state) => (state.mode === "m3" ? "n0" : "n${i + 1}"));`;
+  const calls = `${each(count, node)} ${each(count - 1, link)} g.addEdge(START, "n0");`;
+  return `${program("mode: Annotation<string>", calls)}
+    new StateGraph(State).addNode("machine", graph).addNode("log", () => ({ out: "" }))
+      .addEdge(START, "machine").addEdge(START, "log").compile();`;
+}

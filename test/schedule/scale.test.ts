@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { nodesBeside } from "../../server/src/schedule/beside";
 import { playRun } from "../../server/src/schedule/play";
 import { workspaceOf } from "../support/workspace";
-import { chains, conditions, fanOut, routers, tangle } from "./large-graphs";
+import { chains, conditions, fanOut, routers, stateMachine, tangle } from "./large-graphs";
 
 function verdicts(source: string) {
   return workspaceOf(source).findings.map(
@@ -52,4 +52,8 @@ test("a search past its limit warns of what no run is ruled out for, and loses n
     ["warning", "shared"],
   ]);
   expect(conflicts[1]?.message).toContain("reached its limit, so this is not confirmed");
+});
+
+test.each([12, 25])("a subgraph that is a state machine of %i nodes", (count) => {
+  expect(verdicts(stateMachine(count))).toEqual(["warning concurrent-write out by 2"]);
 });

@@ -22,6 +22,7 @@ import { IncomingState } from "./incoming-state";
 import { Presence } from "./presence";
 import { routeTask } from "./routing";
 import { SentTasks } from "./sends";
+import { TaskOrder } from "./task-order";
 import { TaskRecord, type Update } from "./task-record";
 
 /** Evaluates the nodes and routers of one graph. */
@@ -38,6 +39,7 @@ export class GraphReader {
   readonly records: TaskRecord[] = [];
   /** Set when reading has ended. */
   graph: Settling<Graph> | undefined;
+  order!: TaskOrder;
   presence!: Presence;
   private readonly plans: ReadonlyMap<string, readonly NodePlan[]>;
   readonly edgesFrom = memo((_node: string): Edge[] => []);
@@ -86,7 +88,8 @@ export class GraphReader {
     const tested = this.testedFields();
     for (const record of records) finishTask(record, tested, serialTools);
     const graph = assembleGraph(this, this.branches);
-    this.presence = new Presence(graph, this.usage);
+    this.order = new TaskOrder(graph);
+    this.presence = new Presence(graph, this.order, this.usage);
     this.graph = graph;
   }
 

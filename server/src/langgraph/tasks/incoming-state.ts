@@ -76,3 +76,8 @@ export function isFleeting(channel: Channel | undefined): boolean {
 export function startsWithValue(initial: Initial | undefined): boolean {
   return initial?.kind === "default" || initial?.kind === "undefined";
 }
+
+/** A Zod 4 default goes into every input and takes the place of `undefined`, and so is written. */
+export function isRefilled(initial: Initial | undefined): boolean {
+  return initial?.kind === "default" && initial.refills === true;
+}

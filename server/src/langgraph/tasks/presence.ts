@@ -8,34 +8,27 @@ import { passes, type Test } from "../../model/term";
 import { memo } from "../../model/memo";
 import type { Usage } from "../build/blueprint";
 import { isFleeting, startsWithValue } from "./incoming-state";
-import { type Parallels, parallelsIn } from "./overtaking";
+import type { TaskOrder } from "./task-order";
 
 /** Which fields can hold a value, and from when on. */
 export class Presence {
   readonly inputKeys: ReadonlySet<string>;
   private readonly defaulted: ReadonlySet<string>;
-  private readonly ownTasks: ReadonlyMap<string, Task>;
   private readonly writers: ReadonlyMap<string, readonly Task[]>;
   private readonly readers: ReadonlyMap<string, readonly Task[]>;
   private readonly afterWrites = memo((field: string) =>
-    this.distances(this.writersOf(field).flatMap((task) => this.successors(task))),
+    this.order.distances(this.writersOf(field).flatMap((task) => this.order.successors(task))),
   );
-  private readonly afterTask = memo((task: Task) => this.distances(this.successors(task)));
-  private readonly afterParallelTask = memo((task: Task) =>
-    this.distances(this.parallels.followers(task)),
-  );
-  private knownParallels: Parallels | undefined;
   private testsByField: ReadonlyMap<string, readonly Test[]> | undefined;
-  private knownDepths: ReadonlyMap<Task, number> | undefined;
   private asked: ReadonlySet<string> | undefined;
   private readonly asking = new Set<string>();
 
   constructor(
     private readonly graph: Graph,
+    private readonly order: TaskOrder,
     private readonly usage: Usage,
   ) {
     this.inputKeys = new Set((graph.schemas.input ?? graph.schemas.state).keys);
-    this.ownTasks = new Map(graph.nodes.map(({ name, task }) => [name, task]));
     this.defaulted = new Set(
       graph.fields.filter(({ initial }) => startsWithValue(initial)).map(({ name }) => name),
     );
@@ -68,11 +61,6 @@ export class Presence {
     return this.writers.get(field) ?? [];
   }
 
-  /** The earliest step of each task that can run, were no node to wait. */
-  get depths(): ReadonlyMap<Task, number> {
-    return (this.knownDepths ??= this.distances([this.graph.entry]));
-  }
-
   /** The fields on whose holding a value some write or route depends. */
   get askedFields(): ReadonlySet<string> {
     return (this.asked ??= new Set(testsIn(this.graph).flatMap(({ term }) => term.holds ?? [])));
@@ -81,7 +69,7 @@ export class Presence {
   /** Whether the task passes the field's value on in a step that it can share. */
   echoesInCompany(task: Task, field: string): boolean {
     const echoes = task.writes.some((write) => write.key === field && needsHeldValue(write));
-    return echoes && this.parallels.beside(task).size > 0;
+    return echoes && this.order.parallels.beside(task).size > 0;
   }
 
   /** The tasks that write the field at all, which is what keeps a fleeting one's value. */
@@ -89,59 +77,19 @@ export class Presence {
     return this.graph.tasks.filter(({ writes }) => writes.some(({ key }) => key === field));
   }
 
-  /** The tasks that can run in the step before this one. */
-  justBefore(task: Task): Task[] {
-    return this.graph.tasks.filter((other) =>
-      [...this.successors(other), ...this.parallels.followers(other)].includes(task),
-    );
-  }
-
-  successors({ routes }: Pick<Task, "routes">): Task[] {
-    return routes.flatMap(
-      ({ send, to, unmapped }) =>
-        (unmapped ? undefined : send ? send.task : this.ownTasks.get(to)) ?? [],
-    );
-  }
-
-  leadsBackTo(task: Task): boolean {
-    return this.afterTask(task).has(task);
-  }
-
-  /** How many tasks it leads to, itself included. Higher than for any that cannot lead back to it. */
-  countFrom(task: Task): number {
-    return this.afterTask(task).size + (this.leadsBackTo(task) ? 0 : 1);
-  }
-
-  /** Whether `earlier` can run in a step before one in which `later` runs, which is `step` at most. */
-  mayPrecede(earlier: Task, later: Task, step = Infinity): boolean {
-    return (
-      (this.depths.get(earlier) ?? Infinity) < step &&
-      (this.afterTask(earlier).has(later) || this.afterParallelTask(earlier).has(later))
-    );
-  }
-
-  /** Whether every run of `earlier` comes in a step before any of `later`. */
-  outlasts(later: Task, earlier: Task): boolean {
-    return (
-      this.afterTask(earlier).has(later) &&
-      !this.mayPrecede(later, earlier) &&
-      !this.parallels.beside(later).has(earlier)
-    );
-  }
-
   /** Whether some task reads it before any can have written it, which shows that it is input. */
   isReadFirst(field: string): boolean {
     const writers = this.writersOf(field);
     const readers = this.readers.get(field) ?? [];
     if (writers.length === 0 || readers.length === 0) return readers.length > 0;
-    const { depths } = this;
+    const { depths } = this.order;
     const firstWrite = Math.min(...writers.map((task) => depths.get(task) ?? Infinity));
     return readers.some((reader) => {
       if (!depths.has(reader)) return false;
       if (!this.afterWrites(field).has(reader)) return !this.isGate(reader, field);
       // In a loop every task comes after a writer, but its first turn may not.
       const isEarly = (depths.get(reader) ?? Infinity) <= firstWrite;
-      return isEarly && writers.some((writer) => this.distances([reader]).has(writer));
+      return isEarly && writers.some((writer) => this.order.distances([reader]).has(writer));
     });
   }
 
@@ -166,8 +114,8 @@ export class Presence {
     );
   }
 
+  /** A subgraph starts afresh each time, even under a parent that is checkpointed. */
   private isLeftOver({ name: field, channel }: Field): boolean {
-    // A subgraph starts afresh each time, even under a parent that is checkpointed.
     const isKept =
       channel.class !== "UntrackedValue" && (!isFleeting(channel) || this.isSentFromStart(field));
     // A checkpoint does not give back `undefined`.
@@ -185,7 +133,7 @@ export class Presence {
     if (!field || (countsDefault && this.defaulted.has(name))) return true;
     return (
       this.mayStartSet(field) ||
-      this.writersOf(name).some((writer) => this.mayPrecede(writer, task))
+      this.writersOf(name).some((writer) => this.order.mayPrecede(writer, task))
     );
   }
 
@@ -197,7 +145,7 @@ export class Presence {
       const sets = alwaysWrites(task, field);
       if (task.reads.some((read) => read.field === field && (read.by === "node" || !sets)))
         return true;
-      if (!sets) for (const next of this.successors(task)) unset.add(next);
+      if (!sets) for (const next of this.order.successors(task)) unset.add(next);
     }
     return false;
   }
@@ -234,12 +182,8 @@ export class Presence {
       task.node !== reader.node && task.reads.some(({ span }) => tests.has(spanKey(span)));
     const writers = this.writersOf(field);
     if (![...writers, ...this.afterWrites(field).keys()].some(isShared)) return false;
-    const later = this.afterParallelTask(reader);
+    const later = this.order.afterParallelTask(reader);
     return writers.some((writer) => later.has(writer));
-  }
-
-  private get parallels(): Parallels {
-    return (this.knownParallels ??= parallelsIn(this.graph, (task) => this.successors(task)));
   }
 
   /** A prebuilt's input schema is the library's, and a subgraph gets only what its parent holds. */
@@ -259,15 +203,6 @@ export class Presence {
     );
     this.asking.delete(field);
     return isPassed;
-  }
-
-  private distances(starts: readonly Task[]): Map<Task, number> {
-    const distances = new Map(starts.map((task) => [task, 0]));
-    for (const [task, distance] of distances) {
-      for (const next of this.successors(task))
-        if (!distances.has(next)) distances.set(next, distance + 1);
-    }
-    return distances;
   }
 }
 

@@ -14,7 +14,7 @@ import {
 } from "../../model/guard";
 import { memo } from "../../model/memo";
 import { type Edge, type Route, type Task } from "../../model/task";
-import type { Presence } from "./presence";
+import type { TaskOrder } from "./task-order";
 
 /** A larger condition keeps only what it needs of the state, and can otherwise go either way. */
 const MOST_TESTS = 100;
@@ -35,7 +35,7 @@ interface Occasion extends Pick<Turn, "step"> {
 export class SubgraphCourse {
   /** Its run in its earliest step, and one that stands for all others. */
   private readonly turnsOf = memo((task: Task): readonly [Turn, Turn] => [
-    { task, step: this.presence.depths.get(task) ?? Infinity },
+    { task, step: this.order.depths.get(task) ?? Infinity },
     { task, step: Infinity },
   ]);
   private readonly transplantOf = memo((turn: Turn) => this.newTransplant(turn));
@@ -44,13 +44,18 @@ export class SubgraphCourse {
   constructor(
     private readonly run: Interpreter,
     private readonly graph: Graph,
-    private readonly presence: Presence,
+    private readonly order: TaskOrder,
     private readonly newTransplant: (turn: Turn) => Transplant,
   ) {}
 
+  /** When each turn is taken. */
+  reachedTurns(): ReadonlyMap<Turn, Guard> {
+    return this.reached ?? this.reachAll();
+  }
+
   /** When the task runs and its guard holds, in the terms of the calling task, for each turn of it. */
   occasions(task: Task, guard: Guard): Occasion[] {
-    const reached = this.reached ?? this.reachAll();
+    const reached = this.reachedTurns();
     return this.turnsOf(task).flatMap((turn) => {
       const runs = reached.get(turn);
       if (!runs) return [];
@@ -70,11 +75,11 @@ export class SubgraphCourse {
 
   /** When the task runs with its guard holding, and no task of a later step `does` something. */
   happensLast(task: Task, guard: Guard, does: (other: Task) => Guard): Guard {
-    const { graph, presence } = this;
+    const { graph, order } = this;
     const lastOnes = this.occasions(task, and(guard, this.endsWithout(does)(task))).map(
       ({ when, transplant, step }) => {
         const later = graph.tasks.filter(
-          (other) => presence.outlasts(other, task) || (presence.depths.get(other) ?? 0) > step,
+          (other) => order.outlasts(other, task) || (order.depths.get(other) ?? 0) > step,
         );
         const byNext = task.routes
           .filter(({ kind }) => kind !== "join")
@@ -126,8 +131,7 @@ export class SubgraphCourse {
 
   private leadsTo({ routes }: Task, isWanted: (next: Task) => boolean): Guard {
     const onward = routes.filter(
-      (route) =>
-        route.kind !== "join" && this.presence.successors({ routes: [route] }).some(isWanted),
+      (route) => route.kind !== "join" && this.order.successors({ routes: [route] }).some(isWanted),
     );
     return anyOf(onward.map(({ when }) => when));
   }
@@ -176,20 +180,20 @@ export class SubgraphCourse {
   }
 
   private earliest(turns: ReadonlySet<Turn>): Turn | undefined {
-    const ahead = ({ task }: Turn): number => this.presence.countFrom(task);
+    const ahead = ({ task }: Turn): number => this.order.countFrom(task);
     return [...turns].toSorted((left, right) => ahead(right) - ahead(left))[0];
   }
 
   private turnsAfter({ step }: Turn, route: Route): Turn[] {
     const isDeferred = this.graph.nodes.some(({ name, defer }) => defer && name === route.to);
     const waits = route.kind === "join" || (isDeferred && !route.send);
-    return this.presence.successors({ routes: [route] }).map((task) => {
+    return this.order.successors({ routes: [route] }).map((task) => {
       const [first, later] = this.turnsOf(task);
       return !waits && first.step === step + 1 ? first : later;
     });
   }
 
   private hasLoop(): boolean {
-    return this.graph.tasks.some((task) => this.presence.leadsBackTo(task));
+    return this.graph.tasks.some((task) => this.order.leadsBackTo(task));
   }
 }

@@ -13,10 +13,10 @@ export interface Candidate extends Option {
 /** The writes that can change each key, in the graph's own terms, those of the deepest tasks first. */
 export const changesIn = weakMemo((reader: GraphReader) =>
   memo((key: string): readonly Candidate[] => {
-    const { records, presence, state } = reader;
+    const { records, order, presence, state } = reader;
     const current = state.valueOf(key)?.term;
     const writers = presence.writersOf(key);
-    const depthOf = ({ task }: Candidate): number => presence.depths.get(task) ?? 0;
+    const depthOf = ({ task }: Candidate): number => order.depths.get(task) ?? 0;
     return records
       .filter(({ task }) => writers.includes(task))
       .flatMap(({ task, updates }) =>

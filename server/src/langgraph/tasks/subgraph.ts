@@ -1,14 +1,13 @@
 import { newObject, presence } from "../../evaluate/objects";
 import type { Call, Entry, EntrySource, ObjectValue, Value } from "../../evaluate/values";
-import type { Graph } from "../../model/graph";
 import { allOf, and, anyOf, type Guard, not, or } from "../../model/guard";
 import { type Carrier, type Task, writesOne } from "../../model/task";
 import { Command } from "../control";
 import type { GraphReader } from "./graph-reader";
-import { isFleeting, StateSource } from "./incoming-state";
+import { isFleeting, isRefilled, StateSource } from "./incoming-state";
 import type { SubgraphCourse } from "./subgraph-course";
 import type { SubgraphInput } from "./subgraph-input";
-import { SubgraphState } from "./subgraph-state";
+import { stateIn, type SubgraphState } from "./subgraph-state";
 import type { TaskRecord } from "./task-record";
 
 /** Marks the entries of a subgraph's output. */
@@ -20,14 +19,14 @@ export class SubgraphSource implements EntrySource {
 
 /** The result of `child.invoke(input)` inside a task: every key of its output that holds a value. */
 export function invokeSubgraph(input: SubgraphInput, parent: TaskRecord, call: Call): ObjectValue {
-  const invocation = new Invocation(input.child, input.graph, input);
+  const invocation = new Invocation(input, stateIn(input, call));
   invocation.shareEffects(parent, call);
   invocation.handUpCommands(parent, call);
   return invocation.output(parent, call);
 }
 
 class Invocation {
-  private readonly state: SubgraphState;
+  private readonly child: GraphReader;
   private readonly course: SubgraphCourse;
   /** Those of its output schema. */
   private readonly keys: readonly string[];
@@ -35,18 +34,18 @@ class Invocation {
   private aborts: Guard = false;
 
   constructor(
-    private readonly child: GraphReader,
-    private readonly graph: Graph,
     private readonly input: SubgraphInput,
+    private readonly state: SubgraphState,
   ) {
-    this.state = new SubgraphState(input);
+    const { schemas } = input.graph;
+    this.child = input.child;
     this.course = this.state.course;
-    this.keys = (graph.schemas.output ?? graph.schemas.state).keys;
+    this.keys = (schemas.output ?? schemas.state).keys;
   }
 
   /** What the subgraph reads of the parent's state, and its interrupts. */
   shareEffects(parent: TaskRecord, { run, node }: Call): void {
-    const { graph, child } = this;
+    const { graph, child } = this.input;
     for (const read of graph.tasks.flatMap(({ reads }) => reads)) {
       const source = this.input
         .entries(read.field)
@@ -93,14 +92,15 @@ class Invocation {
   }
 
   output(parent: TaskRecord, { run, node }: Call): ObjectValue {
-    const { graph, child } = this;
+    const { graph, child } = this.input;
     const invoked = !parent.plans.some(({ action }) => action.node === node);
     const { keys } = this;
     const written = new Map(keys.map((key) => [key, this.written(key)]));
     const givesAny = anyOf(
       keys.map(
         (key) =>
-          this.isRefilled(key) || or(written.get(key) ?? false, presence(this.input.entries(key))),
+          isRefilled(child.fields.get(key)?.spec.initial) ||
+          or(written.get(key) ?? false, presence(this.input.entries(key))),
       ),
     );
     const writesAny = anyOf([...written.values()]);
@@ -162,12 +162,6 @@ class Invocation {
       });
     }
     return output;
-  }
-
-  /** A Zod 4 default goes into the input, and so counts as written. */
-  private isRefilled(key: string): boolean {
-    const initial = this.child.fields.get(key)?.spec.initial;
-    return initial?.kind === "default" && initial.refills === true;
   }
 
   private handedBack(key: string, value: Value): Value {

@@ -22,6 +22,7 @@ import type { NodePlan } from "../build/blueprint";
 import type { Command } from "../control";
 import { invokeRunnable } from "../runnables";
 import type { GraphReader } from "./graph-reader";
+import { isRefilled } from "./incoming-state";
 import { type Occurrence, once } from "./occurrence";
 import { collectResult } from "./results";
 
@@ -232,11 +233,11 @@ export class TaskRecord {
     const { run, fields, plan } = this.reader;
     const { key, entry } = update;
     const spec = fields.get(key)?.spec;
-    const refills = spec?.initial.kind === "default" && spec.initial.refills === true;
-    if (!refills || !supports(plan.context.version, "parsedWrites")) return update;
+    if (!isRefilled(spec?.initial) || !supports(plan.context.version, "parsedWrites"))
+      return update;
     const filled = (value: Single): Value =>
       value.kind === "primitive" && value.value === undefined
-        ? run.unknown(undefined, spec.shape)
+        ? run.unknown(undefined, spec?.shape)
         : value;
     const value = run.after([entry.value], () => run.each(entry.value, filled));
     return { ...update, entry: { ...entry, value } };
