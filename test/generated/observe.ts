@@ -34,7 +34,9 @@ interface Length {
 
 const SHORT: Length = { laps: 3, runsOnAThread: 3 };
 /** Unequal branches can take many turns to meet, and a join several runs to fill. */
-const LONG: Length = { laps: 10, runsOnAThread: 5 };
+const LONG: Length = { laps: 8, runsOnAThread: 5 };
+/** Long runs come last, since a list that doubles in each turn makes them costly. */
+const SHORT_RUNS_FIRST = 300;
 
 export async function observe(program: Program, effort: Effort = {}): Promise<Observation> {
   const { runs: least = 24, wanted = [], searchRuns = 1500 } = effort;
@@ -50,11 +52,13 @@ export async function observe(program: Program, effort: Effort = {}): Promise<Ob
   const suspects = children.filter(({ name }) =>
     missing([root.conflicts]).some((conflict) => conflict.startsWith(`${name}.`)),
   );
-  const inParent = [root, trial(program, "main", errors, LONG)];
+  const long = trial(program, "main", errors, LONG);
+  const inParent = [root, long];
   const alone = suspects.map(({ name }) => trial(program, name, errors, LONG));
   const trials = [...inParent, ...alone];
   while (runs < least + searchRuns && missing(trials.map((it) => it.conflicts)).length > 0) {
-    const open = trials.filter((it) => !it.isOver());
+    const waits = runs < SHORT_RUNS_FIRST && !root.isOver();
+    const open = trials.filter((it) => !it.isOver() && !(waits && it === long));
     if (open.length === 0) break;
     await open[runs++ % open.length]!.run();
   }

@@ -106,6 +106,15 @@ export class SubgraphCourse {
     return this.avoiding(does).has(this.graph.entry);
   }
 
+  /** When it gets to a task from which no run comes to its end. */
+  neverEnds(): Guard {
+    const ending = this.avoiding(() => false);
+    return this.happens(
+      this.graph.tasks.filter((task) => !ending.has(task)),
+      () => true,
+    );
+  }
+
   /** For each task, when it starts none that is bound to lead to a task doing this. */
   endsWithout(does: (task: Task) => Guard): (task: Task) => Guard {
     const avoiding = this.avoiding(does);

@@ -87,8 +87,8 @@ class Invocation {
         run.path = false;
       });
     }
-    // In a loop a task can go round first and leave later, which one draw of its guards cannot say.
-    if (this.aborts !== false && !this.course.canEndWithout(() => false)) run.path = false;
+    // In a loop a task can go round first and leave later, which two of its turns cannot say.
+    if (this.aborts !== false) run.path = and(run.path, not(this.course.neverEnds()));
   }
 
   output(parent: TaskRecord, { run, node }: Call): ObjectValue {
