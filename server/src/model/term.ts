@@ -19,6 +19,8 @@ export interface Term {
   owner?: Term | undefined;
   /** Set when it stands for "this field holds a value", which is what `...state` copies by. */
   readonly holds?: string;
+  /** With `holds`: as it was a step before the `Send`, which passes on the payload of another. */
+  readonly isRelayed?: boolean;
   /** Set for a value in a `Send` payload that is what this term of the state was when it was sent. */
   readonly copies?: Term | undefined;
   /** A whole number from zero up, such as a length. */

@@ -159,10 +159,13 @@ export class Variables {
         ? this.shared(term.copies ?? term).variables
         : [this.ofField(term.holds).holds];
     if (term.copies) for (const variable of variables) this.remember(variable);
-    return variables.flatMap((variable) => [
-      variable,
-      this.sentValues.get(variable)?.earlier ?? variable,
-    ]);
+    const before = (variable: Term): Term[] => {
+      const earlier = this.sentValues.get(variable)?.earlier;
+      return earlier ? [earlier] : [];
+    };
+    const sent = variables.flatMap(before);
+    if (term.isRelayed) for (const variable of sent) this.remember(variable);
+    return [...variables, ...sent, ...sent.flatMap(before)];
   }
 
   private remember(variable: Term): void {
@@ -183,7 +186,8 @@ export class Variables {
     if (term.copies) return this.asSent(this.shared(term.copies).passing(originalOf(atom)));
     if (term.holds === undefined) return this.shared(term).passing(atom);
     const holds = tested(this.ofField(term.holds).holds);
-    return copy.kind === "running" && copy.vertex.task.sent ? this.asSent(holds) : holds;
+    if (copy.kind !== "running" || !copy.vertex.task.sent) return holds;
+    return this.asSent(term.isRelayed ? this.asSent(holds) : holds);
   }
 
   private encodeShared(term: Term): EncodedTerm {

@@ -2,7 +2,7 @@ import { asLeft } from "../../evaluate/in-place";
 import { copyOf } from "../../evaluate/objects";
 import { equality } from "../../evaluate/operators";
 import { Transplant } from "../../evaluate/transplant";
-import { DATA } from "../../evaluate/unknowns";
+import { DATA, newTerm } from "../../evaluate/unknowns";
 import {
   type Entry,
   type ObjectValue,
@@ -11,9 +11,19 @@ import {
   type Value,
 } from "../../evaluate/values";
 import { START } from "../../model/graph";
-import { and, compatible, type Guard, guardKey, implies } from "../../model/guard";
+import {
+  and,
+  atomsOf,
+  compatible,
+  type Guard,
+  guardKey,
+  implies,
+  substitute,
+  tested,
+} from "../../model/guard";
 import { memo } from "../../model/memo";
 import type { Task } from "../../model/task";
+import type { Term } from "../../model/term";
 import type { NodePlan } from "../build/blueprint";
 import type { Send } from "../control";
 import type { GraphReader } from "./graph-reader";
@@ -27,6 +37,7 @@ const DISTINCT_PAYLOADS = 12;
 export class SentTasks {
   private readonly tasksOf = memo((_site: unknown) => new Map<string, Task>());
   private readonly identities = new Map<Value, number>();
+  private readonly relayed = memo((term: Term) => newTerm({ ...term, isRelayed: true }));
   private changedFields: ReadonlySet<string> | undefined;
 
   constructor(private readonly reader: GraphReader) {}
@@ -69,12 +80,20 @@ export class SentTasks {
         key,
         possible.map((entry) => ({
           ...entry,
-          when: isThere(entry) || entry.when,
+          when: isThere(entry) || this.whenSent(entry),
           value: asLeft(run, entry.value, sent),
         })),
       );
     }
     return object;
+  }
+
+  /** A key that comes from the sender's own payload tells of the state when that one was sent. */
+  private whenSent({ when, source }: Entry): Guard {
+    if (!(source instanceof StateSource) || source.total) return when;
+    return substitute(when, ({ term }) =>
+      term.holds === undefined || term.isRelayed ? undefined : tested(this.relayed(term)),
+    );
   }
 
   /**
@@ -135,7 +154,7 @@ export class SentTasks {
   private keyOf(payload: Value, withValues: boolean): string {
     if (payload.kind !== "object") return withValues ? this.valueKey(payload) : "";
     const entryKey = ({ when, value }: Entry): string =>
-      `${String(when === true)} ${withValues ? this.valueKey(value) : ""}`;
+      `${String(when === true)} ${String(atomsOf(when).some(({ term }) => term.isRelayed))} ${withValues ? this.valueKey(value) : ""}`;
     return JSON.stringify(
       [...payload.properties].map(([key, entries]) => [key, entries.map(entryKey)]),
     );

@@ -79,7 +79,10 @@ export class SubgraphCourse {
     const lastOnes = this.occasions(task, and(guard, this.endsWithout(does)(task))).map(
       ({ when, transplant, step }) => {
         const later = graph.tasks.filter(
-          (other) => order.outlasts(other, task) || (order.depths.get(other) ?? 0) > step,
+          (other) =>
+            order.outlasts(other, task) ||
+            order.waitsFor(other, task) ||
+            (order.depths.get(other) ?? 0) > step,
         );
         const byNext = task.routes
           .filter(({ kind }) => kind !== "join")

@@ -64,6 +64,17 @@ export class TaskOrder {
     );
   }
 
+  /** Whether `later` is deferred until `earlier` is over. A `Send` holds nothing back. */
+  waitsFor(later: Task, earlier: Task): boolean {
+    const { nodes, tasks } = this.graph;
+    const deferred = nodes.filter(({ defer }) => defer).map(({ task }) => task);
+    return (
+      deferred.includes(later) &&
+      !tasks.some(({ sent }) => sent) &&
+      !this.distances(deferred).has(earlier)
+    );
+  }
+
   /** The tasks that these lead to, themselves included, each with its number of steps from them. */
   distances(starts: readonly Task[]): Map<Task, number> {
     const distances = new Map(starts.map((task) => [task, 0]));
