@@ -157,7 +157,7 @@ export class SubgraphState {
   private lastOf(made: readonly Candidate[], otherwise: Value): Value {
     const { order, run } = this.input.child;
     const possible = made.filter(({ when }) => when !== false);
-    if (possible.some(({ when }) => isIntricate(when))) {
+    if (possible.length > MOST_WRITES || possible.some(({ when }) => isIntricate(when))) {
       const options = groupBy(possible, ({ value }) => identityOf(value)).map((same) => ({
         when: and(anyOf(same.map(({ when }) => neededOfState(when))), run.chance()),
         value: same[0].value,
