@@ -132,6 +132,17 @@ function copied(
 }
 
 /** A fresh object with the own keys of whatever the value can be. */
+/** An object with these keys, and with whatever else `rest` has. */
+export function objectWithRest(
+  run: Interpreter,
+  known: Readonly<Record<string, Value>>,
+  rest: Unknown,
+): ObjectValue {
+  const object = objectOf(run, known);
+  object.open.push({ when: true, source: rest, node: undefined });
+  return object;
+}
+
 export function copyOf(run: Interpreter, value: Value, via?: ts.Node): ObjectValue {
   const copy = newObject(run, via);
   spreadInto(run, copy, value, via);

@@ -41,9 +41,15 @@ export function readGraphs(file: string, project: Project): Graph[] {
     const compiled = reading.builders.flatMap((builder) => builder.compiled);
     return compiled.flatMap(({ variants }) => variants).flatMap(({ reader }) => reader ?? []);
   };
-  if (readAll().some(dependsOnInput)) followRunning(reading, reacher, source);
-  if (readAll().some(mayHideConflict)) followRunningFar(reading, source);
-  const readers = readAll();
+  let readers = readAll();
+  if (readers.some(dependsOnInput)) {
+    followRunning(reading, reacher, source);
+    readers = readAll();
+  }
+  if (readers.some(mayHideConflict)) {
+    followRunningFar(reading, source);
+    readers = readAll();
+  }
   for (const reader of readers) if (reader.graph) settleGraph(reader, reader.graph);
   return readers.flatMap(({ graph }) => graph ?? []);
 }

@@ -3,7 +3,7 @@ import { promiseMember } from "../../evaluate/builtins/promises";
 import { booleanOf, choose } from "../../evaluate/choice";
 import type { Interpreter } from "../../evaluate/interpreter";
 import { anyNumberOf, itemAt, itemsOf, newList } from "../../evaluate/lists";
-import { copyOf, newObject, objectOf, ownValue } from "../../evaluate/objects";
+import { copyOf, newObject, objectWithRest, ownValue } from "../../evaluate/objects";
 import { excerpt, lastName } from "../../evaluate/syntax";
 import { derive, equalsLiteral, unknownMember } from "../../evaluate/unknowns";
 import {
@@ -80,8 +80,7 @@ export function unknownCalls(run: Interpreter): Unknown {
 /** A model's message, as an object that shows what the code then does to its calls. */
 export function watchedReply(run: Interpreter): ObjectValue {
   const calls = newList(run, anyNumberOf(run, unknownCalls(run)));
-  const reply = objectOf(run, { [TOOL_CALLS]: calls });
-  reply.open.push({ when: true, source: run.unknown(), node: undefined });
+  const reply = objectWithRest(run, { [TOOL_CALLS]: calls }, run.unknown());
   reply.packageClasses = ["AIMessage", "BaseMessage"];
   replies.add(reply);
   return reply;

@@ -6,6 +6,7 @@ import { Builtin, builtin } from "../../evaluate/natives";
 import {
   copyOf,
   objectOf,
+  objectWithRest,
   presence,
   putEntry,
   removeKey,
@@ -145,13 +146,7 @@ function withUnknownRest(
   known: Readonly<Record<string, Value>>,
   text: string,
 ): Value {
-  const object = objectOf(run, known);
-  object.open.push({
-    when: true,
-    source: run.unknown(undefined, undefined, text),
-    node: undefined,
-  });
-  return object;
+  return objectWithRest(run, known, run.unknown(undefined, undefined, text));
 }
 
 function stateFor({ keys }: Wrapper, call: Call): Value {

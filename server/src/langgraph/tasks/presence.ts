@@ -89,7 +89,10 @@ export class Presence {
       if (!this.afterWrites(field).has(reader)) return !this.isGate(reader, field);
       // In a loop every task comes after a writer, but its first turn may not.
       const isEarly = (depths.get(reader) ?? Infinity) <= firstWrite;
-      return isEarly && writers.some((writer) => this.order.distances([reader]).has(writer));
+      return (
+        isEarly &&
+        writers.some((writer) => writer === reader || this.order.afterTask(reader).has(writer))
+      );
     });
   }
 

@@ -1,7 +1,7 @@
 import type ts from "typescript";
 import { either } from "../../evaluate/choice";
 import { type Activity } from "../../evaluate/context";
-import { objectOf } from "../../evaluate/objects";
+import { objectWithRest } from "../../evaluate/objects";
 import { loosen } from "../../evaluate/outline";
 import { spanOf } from "../../evaluate/syntax";
 import {
@@ -141,8 +141,7 @@ export class TaskRecord {
     const handler = this.errorHandler;
     if (!first || !handler) return UNDEFINED;
     const { node } = first.action;
-    const failure = objectOf(run, { node: primitive(this.name) });
-    failure.open.push({ when: true, source: run.unknown(), node: undefined });
+    const failure = objectWithRest(run, { node: primitive(this.name) }, run.unknown());
     const result = invokeRunnable(handler, {
       run,
       node,
@@ -201,9 +200,7 @@ export class TaskRecord {
   /** What a tool gets as its second argument. */
   toolRuntime(): Value {
     const { run, config } = this.reader;
-    const runtime = objectOf(run, { state: this.input });
-    runtime.open.push({ when: true, source: config, node: undefined });
-    return runtime;
+    return objectWithRest(run, { state: this.input }, config);
   }
 
   private newInput(): Value {
